@@ -1,0 +1,78 @@
+//! `cli-audit.toml`: what a maintainer knows and the audit cannot guess.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::terms::{Edition, Level};
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The words that start the tool. A path is relative to this file.
+    pub target: Vec<String>,
+    pub spec: Option<Edition>,
+    pub require: Option<Level>,
+    /// A folder of custom rules, relative to this file.
+    pub rules_dir: Option<PathBuf>,
+    /// Calls of the tool to run first, in order, such as `[["login", "--user", "test"]]`.
+    pub setup: Vec<Vec<String>>,
+    /// Files to plant, by path: relative to the working folder, or starting with `~/`.
+    pub files: BTreeMap<String, String>,
+    /// Variables with fixed values for every probe. The caller's own need `--env`.
+    pub env: BTreeMap<String, String>,
+    /// By the command's words; `""` is a tool without subcommands.
+    pub commands: BTreeMap<String, CommandConfig>,
+    #[serde(rename = "error")]
+    pub errors: Vec<ProvokedError>,
+    #[serde(rename = "waiver")]
+    pub waivers: Vec<Waiver>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CommandConfig {
+    /// A working call: the arguments after the command's words. `{id}` stands for the id of the
+    /// record that the last set-up step made.
+    pub args: Option<Vec<String>>,
+    /// Calls of the tool to run before this command.
+    pub setup: Vec<Vec<String>>,
+    /// What the working call reads on stdin.
+    pub stdin: Option<String>,
+    pub destructive: Option<bool>,
+    pub streaming: Option<bool>,
+    /// The reason not to run this command.
+    pub exclude: Option<String>,
+}
+
+/// A call that provokes a kind of error that the audit cannot provoke alone.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProvokedError {
+    pub kind: ErrorClass,
+    /// The whole call, with the command's words.
+    pub args: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, serde::Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ErrorClass {
+    General,
+    Usage,
+    Auth,
+    Permission,
+    NotFound,
+    Conflict,
+}
+
+/// Opens the gate for a failing or unverified rule. It never awards a level.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    pub rule: String,
+    /// Without it, the waiver covers every command.
+    pub command: Option<String>,
+    pub reason: String,
+}

@@ -1,0 +1,13 @@
+//! Tells whether a command-line program is fit for AI agents to call.
+
+pub mod config;
+pub mod error;
+pub mod options;
+pub mod report;
+pub mod run;
+pub mod snapshot;
+pub mod surface;
+pub mod target;
+pub mod terms;
+
+pub use error::{Error, Result};

@@ -1,0 +1,58 @@
+//! A tool's contract and failures on one day, meant to be committed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::Finding;
+use crate::terms::Edition;
+
+pub const SNAPSHOT_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub snapshot_version: u32,
+    pub tool: String,
+    pub version: Option<String>,
+    pub spec_version: Edition,
+    /// By the command's words. `""` holds the root's flags and errors.
+    pub commands: BTreeMap<String, Contract>,
+    pub failures: BTreeSet<Finding>,
+    /// Where a rule could not be exercised.
+    pub unverified: BTreeSet<Finding>,
+}
+
+/// What callers of one command rely on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Contract {
+    /// By flag, or by `<name>` for a positional parameter.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub parameters: BTreeMap<String, ParameterContract>,
+    /// The JSON type at each place in the payload, such as `"/items/*/id": "number"`; `""` is the
+    /// payload itself. `null` and an empty array fit any type. `None` without a JSON working call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fields: Option<BTreeMap<String, String>>,
+    /// By the wrong call that provokes it, such as `missing-argument --title`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub errors: BTreeMap<String, ErrorContract>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ParameterContract {
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub required: bool,
+    /// The place of a positional parameter, from 0. Its name is no part of the contract.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<usize>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub choices: BTreeSet<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ErrorContract {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    pub exit: i32,
+}
