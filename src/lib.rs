@@ -6,6 +6,7 @@ pub mod options;
 pub mod report;
 pub mod run;
 pub mod snapshot;
+pub mod stream;
 pub mod surface;
 pub mod target;
 pub mod terms;

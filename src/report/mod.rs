@@ -1,5 +1,8 @@
 //! The public report. These types are the JSON contract, apart from the engine's own.
 
+pub mod discovery;
+pub mod rule;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
