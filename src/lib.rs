@@ -2,6 +2,7 @@
 
 pub mod config;
 pub mod error;
+pub mod files;
 pub mod options;
 pub mod report;
 pub mod run;

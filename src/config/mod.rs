@@ -1,5 +1,7 @@
 //! `cli-audit.toml`: what a maintainer knows and the audit cannot guess.
 
+mod file;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -8,10 +10,17 @@ use serde::Deserialize;
 
 use crate::terms::{Edition, Level};
 
+pub use file::ConfigFile;
+
+/// The name that a config has at a project's root.
+pub const FILE_NAME: &str = "cli-audit.toml";
+
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    /// The words that start the tool. A path is relative to this file.
+    /// The program, or the words that start it. A path is relative to this file.
+    #[serde(deserialize_with = "words")]
+    #[schemars(with = "Words")]
     pub target: Vec<String>,
     pub spec: Option<Edition>,
     pub require: Option<Level>,
@@ -75,4 +84,19 @@ pub struct Waiver {
     /// Without it, the waiver covers every command.
     pub command: Option<String>,
     pub reason: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
+enum Words {
+    /// One word, even with spaces in it: no shell ever splits it.
+    One(String),
+    Several(Vec<String>),
+}
+
+fn words<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    Ok(match Words::deserialize(deserializer)? {
+        Words::One(word) => vec![word],
+        Words::Several(words) => words,
+    })
 }

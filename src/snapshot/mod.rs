@@ -1,11 +1,18 @@
 //! A tool's contract and failures on one day, meant to be committed.
 
+mod diff;
+
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, ErrorKind, Result};
+use crate::files;
 use crate::report::Finding;
 use crate::terms::Edition;
+
+pub use diff::{Change, ChangeKind, diff};
 
 pub const SNAPSHOT_VERSION: u32 = 1;
 
@@ -55,4 +62,50 @@ pub struct ErrorContract {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     pub exit: i32,
+}
+
+impl Snapshot {
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::parse(&files::read_text(path)?, path)
+    }
+
+    /// Reads the text of the file at `path`.
+    pub fn parse(text: &str, path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            snapshot_version: u64,
+        }
+
+        let invalid = |cause: serde_json::Error| {
+            let problem = if cause.is_eof() { "is cut short" } else { "is not a snapshot" };
+            Error::new(
+                ErrorKind::Usage,
+                "INVALID_SNAPSHOT",
+                format!("{} {problem}: {cause}", path.display()),
+                "Restore it from version control, or record a new one with `cli-audit snapshot`.",
+            )
+        };
+        // The version comes first, because a newer format may differ in everything else.
+        let Header { snapshot_version } = serde_json::from_str(text).map_err(invalid)?;
+        if snapshot_version != u64::from(SNAPSHOT_VERSION) {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                "UNSUPPORTED_SNAPSHOT",
+                format!(
+                    "{} has snapshot format version {snapshot_version}, and this cli-audit reads version \
+                     {SNAPSHOT_VERSION}",
+                    path.display()
+                ),
+                "Upgrade cli-audit to the release that wrote it, or a newer one.",
+            ));
+        }
+        serde_json::from_str(text).map_err(invalid)
+    }
+
+    /// Writes one entry a line, so that a change reads well in review.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let text =
+            serde_json::to_string_pretty(self).map_err(|cause| Error::file("write", path, &cause.into()))?;
+        files::write_atomically(path, text + "\n")
+    }
 }
