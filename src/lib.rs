@@ -4,6 +4,7 @@ pub mod config;
 pub mod error;
 pub mod files;
 pub mod options;
+pub mod render;
 pub mod report;
 pub mod run;
 pub mod snapshot;

@@ -1,0 +1,119 @@
+//! Decides what a reader sees first, so that every format agrees on it.
+
+use std::collections::HashSet;
+
+use crate::report::{Evidence, Finding, Report, RuleResult};
+use crate::terms::{Layer, Status};
+
+/// One thing to do, and the rules that wait for it.
+pub struct Cause<'a> {
+    /// The rule through which the cause is shown.
+    pub rule: &'a RuleResult,
+    pub followers: Vec<&'a RuleResult>,
+    /// Empty where the rule's detail already says what to do.
+    pub fix: &'a str,
+}
+
+impl<'a> Cause<'a> {
+    fn alone(rule: &'a RuleResult) -> Self {
+        Self { rule, followers: Vec::new(), fix: rule.suggestion.as_deref().unwrap_or_default() }
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = &'a RuleResult> {
+        std::iter::once(self.rule).chain(self.followers.iter().copied())
+    }
+}
+
+/// Every open cause, in the order of work.
+pub struct Agenda<'a> {
+    /// What the urgent causes stand in the way of.
+    pub heading: String,
+    pub urgent: Vec<Cause<'a>>,
+    pub later: Vec<Cause<'a>>,
+}
+
+impl<'a> Agenda<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let open = || failures(report).into_iter().chain(unverified(report));
+        let nearest = open().flat_map(|cause| cause.rules().map(|rule| rule.layer).min()).min();
+        let regressed = report.baseline.as_ref().is_some_and(|changes| !changes.new_failures.is_empty());
+        let is_urgent = |rule: &RuleResult| {
+            if regressed {
+                is_new(report, rule)
+            } else {
+                Some(rule.layer) == nearest
+                    || rule.layer == Layer::Custom
+                    || (report.certification.partial && closes_gate(report, rule))
+            }
+        };
+        let (urgent, later) = open().partition(|cause| cause.rules().any(is_urgent));
+        let next = report.certification.level.and_then(|level| level.next());
+        let heading = match next {
+            _ if regressed => "New since the baseline".to_owned(),
+            Some(next) if next.layers().last() == nearest.as_ref() => format!("To reach {}", next.title()),
+            _ => "To fix".to_owned(),
+        };
+        Self { heading, urgent, later }
+    }
+}
+
+/// The failed rules, grouped as the report's next steps group them.
+pub fn failures(report: &Report) -> Vec<Cause<'_>> {
+    let failed = |rule: &&RuleResult| rule.status == Status::Fail;
+    let mut causes = Vec::new();
+    for step in &report.next_steps {
+        let mut rules: Vec<_> = step.rules.iter().filter_map(|id| report.rule(id)).filter(failed).collect();
+        // A regression is shown through a rule that regressed.
+        rules.sort_by_key(|rule| !is_new(report, rule));
+        if let Some((&rule, followers)) = rules.split_first() {
+            let fix = if rule.id == step.rules[0] { &step.fix } else { Cause::alone(rule).fix };
+            causes.push(Cause { rule, followers: followers.to_vec(), fix });
+        }
+    }
+    let grouped: HashSet<_> = report.next_steps.iter().flat_map(|step| &step.rules).collect();
+    causes.extend(report.rules().filter(failed).filter(|rule| !grouped.contains(&rule.id)).map(Cause::alone));
+    causes
+}
+
+/// The unverified rules, grouped by what would settle them.
+fn unverified(report: &Report) -> Vec<Cause<'_>> {
+    let mut rules: Vec<_> = report.rules().filter(|rule| rule.status == Status::Unverified).collect();
+    rules.sort_by_key(|rule| rule.layer);
+    let mut causes: Vec<Cause> = Vec::new();
+    for rule in rules {
+        match causes.iter_mut().find(|cause| cause.rule.detail == rule.detail) {
+            Some(cause) => cause.followers.push(rule),
+            None => causes.push(Cause::alone(rule)),
+        }
+    }
+    causes
+}
+
+/// The counterexample to show: one that is new since the baseline, or else the first.
+pub fn witness<'a>(report: &Report, rule: &'a RuleResult) -> Option<&'a Evidence> {
+    let is_new = |evidence: &&Evidence| {
+        new_failures(report, rule).any(|finding| {
+            finding.command == evidence.command
+                && finding.parameter == evidence.parameter.as_deref().unwrap_or_default()
+        })
+    };
+    rule.evidence.iter().find(is_new).or(rule.evidence.first())
+}
+
+pub fn is_new(report: &Report, rule: &RuleResult) -> bool {
+    new_failures(report, rule).next().is_some()
+}
+
+fn new_failures<'a>(report: &'a Report, rule: &'a RuleResult) -> impl Iterator<Item = &'a Finding> {
+    report.baseline.iter().flat_map(|changes| &changes.new_failures).filter(|finding| finding.rule == rule.id)
+}
+
+/// Whether this rule is among the reasons that the gate failed.
+pub fn closes_gate(report: &Report, rule: &RuleResult) -> bool {
+    let required = report.gate.require.layers().contains(&rule.layer);
+    let always_gates =
+        report.baseline.is_none() && (report.certification.partial || rule.layer == Layer::Custom);
+    !report.gate.passed
+        && matches!(rule.status, Status::Fail | Status::Unverified)
+        && (required || always_gates || is_new(report, rule))
+}

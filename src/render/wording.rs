@@ -1,0 +1,115 @@
+//! The sentences that every format shares. They are not yet escaped.
+
+use super::causes;
+use crate::report::{BaselineChanges, Evidence, Finding, Report, RuleResult, Summary};
+use crate::terms::Status;
+
+/// "1 rule", "2 rules".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The tool and its version.
+pub fn subject(report: &Report) -> String {
+    report
+        .version
+        .as_ref()
+        .map_or_else(|| report.tool.clone(), |version| format!("{} {version}", report.tool))
+}
+
+/// The level, and what it does not cover.
+pub fn level(report: &Report) -> String {
+    let title = report.certification.level.map_or("partial audit", |level| level.title());
+    match report.certification.withheld_commands {
+        0 => title.to_owned(),
+        withheld => format!("{title} ({} withheld)", count(withheld, "command")),
+    }
+}
+
+/// What stands between the tool and the next level, if there is one.
+pub fn distance(report: &Report) -> Option<String> {
+    let next = report.certification.level?.next()?;
+    let needed = |rule: &RuleResult| next.layers().contains(&rule.layer);
+    let rules = |status| report.rules().filter(|rule| rule.status == status && needed(rule)).count();
+    let fixes = causes::failures(report).iter().filter(|cause| cause.rules().any(needed)).count();
+    let needs = [
+        (fixes, format!("{} fixed ({})", count(fixes, "cause"), count(rules(Status::Fail), "rule"))),
+        (rules(Status::Unverified), format!("{} verified", count(rules(Status::Unverified), "rule"))),
+        (rules(Status::Waived), format!("{} lifted", count(rules(Status::Waived), "waiver"))),
+    ];
+    let needs: Vec<_> = needs.into_iter().filter(|(number, _)| *number > 0).map(|(_, need)| need).collect();
+    (!needs.is_empty()).then(|| format!("{} needs {}", next.title(), needs.join(" and ")))
+}
+
+/// The counts that are not zero.
+pub fn tally(summary: &Summary) -> String {
+    let counts = [
+        (summary.passed, "passed"),
+        (summary.failed, "failed"),
+        (summary.unverified, "unverified"),
+        (summary.waived, "waived"),
+        (summary.skipped, "skipped"),
+    ];
+    let said =
+        counts.iter().filter(|(number, _)| *number > 0).map(|(number, word)| format!("{number} {word}"));
+    said.collect::<Vec<_>>().join(", ")
+}
+
+pub fn effort(report: &Report) -> String {
+    format!(
+        "{} of {} exercised; {} in {:.1} s; sandbox: {}",
+        report.coverage.exercised,
+        count(report.coverage.commands, "command"),
+        count(report.run.probes, "probe"),
+        report.run.duration_ms as f64 / 1000.0,
+        report.run.sandbox,
+    )
+}
+
+pub fn gate(report: &Report) -> &'static str {
+    if report.gate.passed { "gate passed" } else { "gate failed" }
+}
+
+pub fn changes(changes: &BaselineChanges) -> String {
+    let new = count(changes.new_failures.len(), "new failure");
+    format!("{new}, {} fixed, {} known", changes.fixed.len(), changes.known_failures)
+}
+
+/// One line for each rule, naming the places where it was found.
+pub fn findings(findings: &[Finding]) -> Vec<String> {
+    let line = |same: &[Finding]| {
+        let places = same.iter().map(|finding| format!("{} {}", finding.command, finding.parameter));
+        let places = places.filter(|place| place != " ").map(|place| format!("`{}`", place.trim()));
+        match places.collect::<Vec<_>>().join(", ") {
+            places if places.is_empty() => same[0].rule.clone(),
+            places => format!("{} on {places}", same[0].rule),
+        }
+    };
+    findings.chunk_by(|one, other| one.rule == other.rule).map(line).collect()
+}
+
+pub fn ids<'a>(rules: impl IntoIterator<Item = &'a RuleResult>) -> String {
+    rules.into_iter().map(|rule| rule.id.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// What the target printed, by stream.
+pub fn streams(evidence: &Evidence) -> impl Iterator<Item = (&'static str, &str)> {
+    let both = [("stdout", evidence.stdout.trim_end()), ("stderr", evidence.stderr.trim_end())];
+    both.into_iter().filter(|(_, text)| !text.is_empty())
+}
+
+/// A verdict as inert, labelled lines, for readers that show plain text.
+pub fn plain<'a>(rule: &RuleResult, evidence: impl IntoIterator<Item = &'a Evidence>, fix: &str) -> String {
+    let labelled = |label: &str, text: &str| {
+        (!text.is_empty()).then(|| format!("{label}: {}", super::inert(text).replace('\n', "\n  ")))
+    };
+    let mut lines = vec![super::inert(&rule.detail)];
+    for evidence in evidence {
+        lines.extend(labelled("Run", &super::shell::inert(&evidence.reproduce)));
+        lines.extend(labelled("Expected", &evidence.expected));
+        lines.extend(labelled("Actual", &evidence.actual));
+        lines.extend(streams(evidence).filter_map(|(name, text)| labelled(name, text)));
+    }
+    lines.extend(labelled("Fix", fix));
+    lines.join("\n")
+}
