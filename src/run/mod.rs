@@ -3,10 +3,42 @@
 //! A run is a function of its [`Invocation`]: the files that it starts with go in as a value, and
 //! the files that it leaves come out as one, so order and parallelism change nothing.
 
+mod disk;
+mod environment;
+mod interrupt;
+mod known;
+mod launch;
+#[cfg(target_os = "linux")]
+mod linux;
+mod mask;
+#[cfg(not(target_os = "linux"))]
+mod portable;
+mod prompt;
+mod runner;
+#[cfg(any(test, not(target_os = "linux")))]
+mod seatbelt;
+mod slot;
+mod store;
+mod streams;
+mod tree;
+mod watch;
+
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+pub(crate) use environment::portable_variables;
+pub use interrupt::end_on_signals;
+pub use launch::Ceiling;
+#[cfg(target_os = "linux")]
+use linux as platform;
+#[cfg(not(target_os = "linux"))]
+use portable as platform;
+pub use runner::Runner;
+
+/// Stands for the scratch root in output, and at the start of an argument.
+pub const SCRATCH: &str = "$SCRATCH";
 /// The probe's home folder, as a path in a [`State`].
 pub const HOME: &str = "home";
 /// The probe's working folder. It is nested so that `../../` stays inside the scratch folder.
@@ -15,8 +47,14 @@ pub const WORK: &str = "work/a/b";
 pub const PROJECT: &str = "project";
 
 /// The files of one probe, by path from the scratch root. Cloning is cheap.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct State(Arc<BTreeMap<String, Entry>>);
+#[derive(Debug, Clone, Default)]
+pub struct State(Arc<Files>);
+
+#[derive(Debug, Default)]
+struct Files {
+    entries: BTreeMap<String, Entry>,
+    digest: OnceLock<u64>,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Entry {
@@ -32,14 +70,50 @@ pub enum Entry {
 
 impl State {
     pub fn entries(&self) -> &BTreeMap<String, Entry> {
-        &self.0
+        &self.0.entries
     }
 
     /// This state with one entry set. Folders above it need no entry of their own.
     pub fn with(&self, path: &str, entry: Entry) -> Self {
-        let mut next = self.clone();
-        Arc::make_mut(&mut next.0).insert(path.to_owned(), entry);
-        next
+        let mut entries = self.entries().clone();
+        entries.insert(path.to_owned(), entry);
+        entries.into()
+    }
+
+    /// Covers a bounded sample of each file, so that large files cost no more than small ones.
+    fn digest(&self) -> u64 {
+        *self.0.digest.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            for (path, entry) in self.entries() {
+                path.hash(&mut hasher);
+                match entry {
+                    Entry::File { content, mode } => (store::sample(content), mode).hash(&mut hasher),
+                    other => other.hash(&mut hasher),
+                }
+            }
+            hasher.finish()
+        })
+    }
+}
+
+impl From<BTreeMap<String, Entry>> for State {
+    fn from(entries: BTreeMap<String, Entry>) -> Self {
+        Self(Arc::new(Files { entries, digest: OnceLock::new() }))
+    }
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.digest() == other.digest() && self.entries() == other.entries())
+    }
+}
+
+impl Eq for State {}
+
+impl Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.digest().hash(hasher);
     }
 }
 

@@ -1,0 +1,173 @@
+//! Finds the project that a program belongs to, and never one that merely lies above it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::ErrorKind;
+use crate::{Error, Result};
+
+/// What the audit reads. The nearest folder with one of these is a root.
+const OWN_MARKS: &[&str] = &["agent/", "cli-audit.toml"];
+/// What marks the top of a package.
+#[rustfmt::skip]
+const MANIFESTS: &[&str] = &[
+    "Cargo.toml", "package.json", "pyproject.toml", "setup.py", "setup.cfg", "go.mod", "pom.xml", "build.gradle",
+    "build.gradle.kts", "Gemfile", "composer.json", "deno.json", "Package.swift", "mix.exs",
+];
+/// These also stand above programs that have nothing to do with them.
+const WEAK_MARKS: &[&str] = &["AGENTS.md", ".git"];
+/// Folders of other people's packages. No search goes up through one.
+#[rustfmt::skip]
+const INSTALL_FOLDERS: &[&str] = &[
+    "node_modules", "site-packages", "dist-packages", "shims", "versions", "installs", "toolchains", "Cellar",
+    "Caskroom", "gems", "pipx",
+];
+/// What marks a Python or conda environment.
+const ENVIRONMENT_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta"];
+/// Folders that belong to the whole machine.
+#[rustfmt::skip]
+const SYSTEM_FOLDERS: &[&str] = &[
+    "/", "/usr", "/usr/local", "/opt", "/opt/homebrew", "/opt/local", "/home/linuxbrew/.linuxbrew", "/home",
+    "/Users", "/var", "/tmp", "/var/tmp", "/private/tmp", "/etc", "/srv", "/mnt", "/snap", "/nix/store", "/dev/shm",
+];
+/// Where a system folder or a home keeps programs of many projects side by side.
+const PROGRAM_FOLDERS: &[&str] = &["bin", "sbin", "lib", "libexec", "share", "games"];
+
+fn has_any(folder: &Path, marks: &[&str]) -> bool {
+    marks.iter().any(|mark| folder.join(mark).exists())
+}
+
+fn is_named(folder: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| folder.ends_with(name))
+}
+
+fn is_hidden(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// The home folder, the folder for temporary files, or one of the machine's.
+fn is_top(folder: &Path) -> bool {
+    let mut personal = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
+    SYSTEM_FOLDERS.iter().any(|system| folder == Path::new(system))
+        || personal.any(|top| top.canonicalize().is_ok_and(|top| top == folder))
+}
+
+/// Whether a folder holds the files of many projects, and so is no single tool's own.
+pub fn is_shared(folder: &Path) -> bool {
+    let is_prefix =
+        |parent: &Path| is_top(parent) || (is_hidden(parent) && parent.parent().is_some_and(is_top));
+    is_top(folder)
+        || is_named(folder, INSTALL_FOLDERS)
+        || (is_named(folder, PROGRAM_FOLDERS) && folder.parent().is_some_and(is_prefix))
+}
+
+/// A root that the user named.
+pub fn given(root: &Path) -> Result<PathBuf> {
+    let real = root.canonicalize().map_err(|cause| Error::file("open the project root", root, &cause))?;
+    if real.is_dir() {
+        return Ok(real);
+    }
+    let message = format!("the project root {} is not a folder", root.display());
+    Err(Error::new(
+        ErrorKind::Usage,
+        "INVALID_VALUE",
+        message,
+        "Give the folder that holds agent/ or AGENTS.md.",
+    ))
+}
+
+/// The project that the caller is in.
+pub fn of_folder(folder: &Path) -> Option<PathBuf> {
+    search(&folder.canonicalize().ok()?)
+}
+
+/// The project of the program `name`, whose main file has the real path `file`.
+pub fn of_file(file: &Path, name: &str) -> Option<PathBuf> {
+    let folder = file.parent()?;
+    if let Some(environment) = folder.parent().filter(|parent| has_any(parent, ENVIRONMENT_MARKS)) {
+        return of_entry_point(environment, name);
+    }
+    // Whatever the folder is, these beside the program can only be meant for it.
+    if has_any(folder, OWN_MARKS) {
+        return Some(folder.to_owned());
+    }
+    search(folder)
+}
+
+/// Goes up to the nearest mark. A package without marks of ours yields to a folder above it in the
+/// same repository that has them, as a workspace's member does, but only if it is listed there.
+fn search(start: &Path) -> Option<PathBuf> {
+    let mut package: Option<&Path> = None;
+    for folder in start.ancestors() {
+        let is_own = has_any(folder, OWN_MARKS);
+        // A version manager is a hidden repository in the home folder.
+        let is_manager =
+            is_hidden(folder) && folder.parent().is_some_and(is_top) && !is_own && folder != start;
+        if is_shared(folder) || is_manager || has_any(folder, ENVIRONMENT_MARKS) {
+            break;
+        }
+        match package {
+            Some(member) if is_own && lists_member(folder, member) => return Some(folder.to_owned()),
+            Some(_) if is_own => break,
+            None if is_own && !is_source_folder(folder) => return Some(folder.to_owned()),
+            None if has_any(folder, MANIFESTS) => package = Some(folder),
+            None if has_any(folder, WEAK_MARKS) => return Some(folder.to_owned()),
+            _ => {}
+        }
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    package.map(Path::to_owned)
+}
+
+/// Whether `agent/` here is a module of the program's code, and not the spec's folder.
+fn is_source_folder(folder: &Path) -> bool {
+    !folder.join("cli-audit.toml").exists()
+        && has_any(&folder.join("agent"), &["__init__.py", "index.js", "index.ts", "mod.rs"])
+        && !has_any(folder, MANIFESTS)
+        && !has_any(folder, WEAK_MARKS)
+}
+
+fn lists_member(workspace: &Path, member: &Path) -> bool {
+    let Some(top) = member.strip_prefix(workspace).ok().and_then(|path| path.iter().next()?.to_str()) else {
+        return false;
+    };
+    let mentions = |text: String| ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{top}/")));
+    MANIFESTS
+        .iter()
+        .chain(&["pnpm-workspace.yaml"])
+        .flat_map(|name| fs::read_to_string(workspace.join(name)))
+        .any(mentions)
+}
+
+/// A command in an environment's `bin/` belongs to the folder that its package was installed from,
+/// which pip records, or else to the installed package if that carries the spec's files.
+fn of_entry_point(environment: &Path, name: &str) -> Option<PathBuf> {
+    let children =
+        |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
+    let installed =
+        children(environment.join("lib")).flat_map(|python| children(python.join("site-packages")));
+    installed.filter(|path| path.extension().is_some_and(|ending| ending == "dist-info")).find_map(|record| {
+        let entry_points = fs::read_to_string(record.join("entry_points.txt")).ok()?;
+        let (_, function) = entry_points
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .find(|(key, _)| key.trim() == name)?;
+        let package = record.with_file_name(function.trim().split(['.', ':']).next()?);
+        source_folder(&record).or_else(|| has_any(&package, OWN_MARKS).then_some(package))
+    })
+}
+
+fn source_folder(record: &Path) -> Option<PathBuf> {
+    let origin: serde_json::Value =
+        serde_json::from_slice(&fs::read(record.join("direct_url.json")).ok()?).ok()?;
+    let mut parts = origin["url"].as_str()?.strip_prefix("file://")?.split('%');
+    let mut path = parts.next()?.as_bytes().to_vec();
+    for part in parts {
+        let (code, rest) = part.split_at_checked(2)?;
+        path.push(u8::from_str_radix(code, 16).ok()?);
+        path.extend(rest.bytes());
+    }
+    Path::new(&String::from_utf8(path).ok()?).canonicalize().ok().filter(|folder| folder.is_dir())
+}
