@@ -1,8 +1,10 @@
 //! Lays out a shell line so that it still means the same when it is pasted.
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
-use super::escape::{acts, awaits_command_bracket};
+use super::escape::{acts, awaits_command_bracket, inert_line};
+
+const CONTINUATION: &str = " \\";
 
 /// The quoting in force at one place in a word.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,71 +34,92 @@ impl Quote {
     fn around(self, text: &str) -> String {
         format!("{}{text}{}", self.close(), self.open())
     }
+
+    fn after(self, character: char, follows_dollar: bool) -> Self {
+        match (self, character) {
+            (Self::Bare, '\'') if follows_dollar => Self::Dollar,
+            (Self::Bare, '\'') => Self::Single,
+            (Self::Bare, '"') => Self::Double,
+            (Self::Single | Self::Dollar, '\'') | (Self::Double, '"') => Self::Bare,
+            _ => self,
+        }
+    }
 }
 
-/// A word, and the places where it may be split: an offset, and the quoting in force there.
 #[derive(Default)]
 struct Word {
     text: String,
+    /// Where it may be split: an offset, and the quoting in force there.
     seams: Vec<(usize, Quote)>,
 }
 
+impl Word {
+    fn ends_clause(&self) -> bool {
+        ["&&", "||", "|"].contains(&self.text.as_str()) || self.text.ends_with(';')
+    }
+
+    /// Writes a character that would act as escapes for its bytes.
+    fn spell_out(&mut self, character: char, quote: Quote) {
+        for byte in character.encode_utf8(&mut [0; 4]).bytes() {
+            self.text += &quote.around(&format!("$'\\x{byte:02x}'"));
+            self.seams.push((self.text.len(), quote));
+        }
+    }
+}
+
 /// The command on one line, with whatever would act on a terminal or a runner quoted away.
-pub(super) fn inert(command: &str) -> String {
+pub fn inert(command: &str) -> String {
     lines(command, 0, usize::MAX).concat()
 }
 
 /// The command as indented lines of at most `width` columns, joined by backslash continuations.
-pub(super) fn lines(command: &str, indent: usize, width: usize) -> Vec<String> {
+pub fn lines(command: &str, indent: usize, width: usize) -> Vec<String> {
     let (words, comment) = split(command.trim());
+    let limit = width - CONTINUATION.len();
     let mut lines = Vec::new();
     let mut line = " ".repeat(indent);
-    let limit = width - " \\".len();
-    for (index, word) in words.iter().enumerate() {
-        if index > 0 && line.width() + 1 + word.text.width() > limit {
-            lines.push(line + " \\");
-            line = " ".repeat(indent + 2);
-        } else if index > 0 {
-            line.push(' ');
-        }
-        let mut start = 0;
-        let mut column = line.width();
-        for &(end, quote) in &word.seams {
-            let piece = &word.text[start..end];
-            line.push_str(piece);
-            column += piece.width();
-            start = end;
-            // Indentation would end the word, so its rest starts at the margin.
-            if column + SEAM_ROOM > limit && column + word.text.len() - end > limit && end < word.text.len() {
-                lines.push(format!("{line}{}\\", quote.close()));
-                line = if word.text[end..].starts_with(':') && quote == Quote::Bare {
-                    "''"
-                } else {
-                    quote.open()
-                }
-                .to_owned();
-                column = line.len();
+    for clause in words.split_inclusive(Word::ends_clause) {
+        for (index, word) in clause.iter().enumerate() {
+            // A clause starts on a line of its own, unless all of it fits on this one.
+            let ahead = if index == 0 { clause } else { std::slice::from_ref(word) };
+            let needed: usize = ahead.iter().map(|word| 1 + word.text.width()).sum();
+            if line.width() + needed > limit && !line.trim().is_empty() {
+                lines.push(line + CONTINUATION);
+                line = " ".repeat(indent + if index == 0 { 0 } else { 2 });
+            } else if !line.trim().is_empty() {
+                line.push(' ');
             }
+            append(word, limit, &mut line, &mut lines);
         }
-        line.push_str(&word.text[start..]);
     }
-    if !comment.is_empty() {
-        let comment = super::escape::inert_line(comment);
-        if line.width() + 2 + comment.width() > width {
-            let prefix = format!("{:indent$}# ", "");
-            let options = textwrap::Options::new(width).initial_indent(&prefix).subsequent_indent(&prefix);
-            let above = textwrap::wrap(comment.trim_start_matches(['#', ' ']), options);
-            lines.splice(..0, above.into_iter().map(String::from));
-        } else {
-            line = format!("{line} {comment}");
-        }
+    let comment = inert_line(comment);
+    if line.width() + 1 + comment.width() > width {
+        let prefix = format!("{:indent$}# ", "");
+        let options = textwrap::Options::new(width).initial_indent(&prefix).subsequent_indent(&prefix);
+        let above = textwrap::wrap(comment.trim_start_matches(['#', ' ']), options);
+        lines.splice(..0, above.into_iter().filter(|_| !comment.is_empty()).map(String::from));
+    } else if !comment.is_empty() {
+        line = format!("{line} {comment}");
     }
     lines.push(line);
     lines
 }
 
-/// The widest stretch between two seams: a spelt-out character with its quotes.
-const SEAM_ROOM: usize = 6;
+/// Adds a word to `line`. What does not fit goes on at the margin, since indentation would end the word.
+fn append(word: &Word, limit: usize, line: &mut String, lines: &mut Vec<String>) {
+    let (mut start, mut quote, mut column) = (0, Quote::Bare, line.width());
+    for &(end, next_quote) in word.seams.iter().chain(&[(word.text.len(), Quote::Bare)]) {
+        let piece = &word.text[start..end];
+        if start > 0 && column + piece.width() > limit {
+            lines.push(format!("{line}{}\\", quote.close()));
+            *line =
+                if quote == Quote::Bare && piece.starts_with(':') { "''" } else { quote.open() }.to_owned();
+            column = line.len();
+        }
+        line.push_str(piece);
+        (start, quote, column) = (end, next_quote, column + piece.width());
+    }
+}
 
 /// Splits at unquoted spaces, and takes off a closing comment.
 fn split(command: &str) -> (Vec<Word>, &str) {
@@ -104,50 +127,32 @@ fn split(command: &str) -> (Vec<Word>, &str) {
     let mut word = Word::default();
     let mut quote = Quote::Bare;
     let mut escaped = false;
-    // Inside an escape or a `$name`, whose end is not tracked, a split could change the meaning.
-    let mut unsplittable = 0_usize;
+    // A `$name` or a `\x41` must stay in one piece.
+    let mut in_name = false;
     for (offset, character) in command.char_indices() {
-        let after_dollar = word.text.ends_with('$');
         match (quote, character) {
-            _ if acts(character) => spell_out(character, quote, &mut word),
+            (Quote::Bare, '\n') if !escaped => word.text.push(';'),
+            _ if acts(character) => word.spell_out(character, quote),
             _ if escaped => word.text.push(character),
             (Quote::Bare, ' ') => words.extend((!word.text.is_empty()).then(|| std::mem::take(&mut word))),
             (Quote::Bare, '#') if word.text.is_empty() => return (words, &command[offset..]),
+            // An empty pair of quotes changes nothing for the shell, and hides a command from a runner.
             (Quote::Bare, ':') if word.text.is_empty() => word.text.push_str("'':"),
             (_, '[') if awaits_command_bracket(&word.text) => word.text += &(quote.around("''") + "["),
             _ => {
+                quote = quote.after(character, word.text.ends_with('$'));
                 word.text.push(character);
-                quote = match (quote, character) {
-                    (Quote::Bare, '\'') if after_dollar => Quote::Dollar,
-                    (Quote::Bare, '\'') => Quote::Single,
-                    (Quote::Bare, '"') => Quote::Double,
-                    (Quote::Single | Quote::Dollar, '\'') | (Quote::Double, '"') => Quote::Bare,
-                    _ => quote,
-                };
             }
         }
         escaped = !escaped && character == '\\' && quote != Quote::Single;
-        unsplittable = match (quote, character) {
-            (Quote::Dollar, '\\') => "xHH".len(),
-            (Quote::Bare | Quote::Double, '$') => usize::MAX,
-            (_, '"' | '\'' | '/') => 0,
-            (Quote::Bare, ' ') => 0,
-            _ => unsplittable.saturating_sub(1),
+        in_name = match (quote, character) {
+            (Quote::Dollar, '\\') | (Quote::Bare | Quote::Double, '$') => true,
+            _ => in_name && (character.is_ascii_alphanumeric() || "_{".contains(character)),
         };
-        if !escaped && unsplittable == 0 && !word.text.is_empty() && character.width() != Some(0) {
+        if !escaped && !in_name && !word.text.is_empty() {
             word.seams.push((word.text.len(), quote));
         }
     }
     words.push(word);
     (words, "")
-}
-
-fn spell_out(character: char, quote: Quote, word: &mut Word) {
-    if quote == Quote::Bare && character == '\n' {
-        return word.text.push(';');
-    }
-    for byte in character.encode_utf8(&mut [0; 4]).bytes() {
-        word.text += &quote.around(&format!("$'\\x{byte:02x}'"));
-        word.seams.push((word.text.len(), quote));
-    }
 }

@@ -9,7 +9,7 @@ use crate::terms::{Level, Status};
 
 const BAR_CELLS: usize = 20;
 /// How much of a stream or a list is shown without `verbose`.
-const STREAM_LINES: usize = 4;
+const STREAM_LINES: usize = 5;
 const LIST_ITEMS: usize = 8;
 
 pub fn report(report: &Report, options: &HumanOptions) -> String {

@@ -96,8 +96,8 @@ impl Page {
     pub fn quote(&mut self, label: &str, text: &str, limit: usize) {
         let mut lines = wrap(text, FIELD_INDENT + 2);
         if lines.len() > limit {
-            lines.truncate(limit - 1);
-            lines.push("…".to_owned());
+            // A traceback says what matters last.
+            lines.splice(limit / 2..lines.len() - (limit - 1) / 2, ["…".to_owned()]);
         }
         let mut margin = paint(LABEL, &field_label(label));
         for line in lines {
