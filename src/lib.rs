@@ -1,8 +1,10 @@
 //! Tells whether a command-line program is fit for AI agents to call.
 
 pub mod config;
+pub mod discover;
 pub mod error;
 pub mod files;
+pub mod help;
 pub mod options;
 pub mod render;
 pub mod report;

@@ -26,7 +26,7 @@ pub struct Command {
     pub examples: Vec<Vec<String>>,
     /// Its entry in the JSON of `--help`, joined with its own JSON help. `None` for prose.
     pub declared: Option<Map<String, Value>>,
-    /// A group whose children were not read.
+    /// `--command` left its help unread, so it may be a group and its parameters may be incomplete.
     pub unread_group: bool,
 }
 

@@ -1,0 +1,95 @@
+//! One answer of the target, read as help or as a refusal.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::Value;
+
+use crate::help::words::WORDS;
+use crate::help::{Page, Subject, json, prose};
+use crate::run::{End, Outcome};
+use crate::stream::Stream;
+
+pub struct Answer {
+    streams: [Stream; 2],
+    pub succeeded: bool,
+}
+
+/// Equal for equal output, so that a page is known again without being kept.
+pub fn fingerprint(outcome: &Outcome) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (&outcome.stdout, &outcome.stderr).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A JSON error as lines of text. A list keeps its key, as in "valid commands: a, b".
+fn flatten(key: &str, value: &Value, lines: &mut Vec<String>) {
+    match value {
+        Value::String(text) => {
+            lines.push(if key == "usage" { format!("usage: {text}") } else { text.clone() })
+        }
+        Value::Array(items) => {
+            let names: Vec<_> = items.iter().filter_map(Value::as_str).collect();
+            lines.push(format!("{}: {}", key.replace('_', " "), names.join(", ")));
+        }
+        Value::Object(fields) => {
+            let own = fields.iter().filter(|(key, _)| !WORDS.keys.envelope_extras.has(key));
+            own.for_each(|(key, value)| flatten(key, value, lines));
+        }
+        _ => {}
+    }
+}
+
+/// The stream's JSON, unless that is only an example inside prose.
+fn json_of(stream: &Stream) -> Option<&Value> {
+    let is_prose = stream.noise.lines().count() > 3 || stream.noise.to_ascii_lowercase().contains("usage");
+    stream.main_value().filter(|_| !is_prose)
+}
+
+fn text_of(stream: &Stream) -> String {
+    let Some(value) = json_of(stream) else { return stream.text.clone() };
+    let mut lines = Vec::new();
+    flatten("", value, &mut lines);
+    lines.join("\n")
+}
+
+impl Answer {
+    pub fn new(outcome: &Outcome) -> Self {
+        let streams = [Stream::read(&outcome.stdout), Stream::read(&outcome.stderr)];
+        Self { streams, succeeded: outcome.end == End::Exit(0) }
+    }
+
+    /// What it says on both streams, with JSON turned into lines.
+    pub fn text(&self) -> String {
+        self.streams.iter().map(text_of).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The help in it, from whichever stream has some.
+    pub fn page(&self, subject: Subject) -> Option<Page> {
+        let as_json = |stream| json::read(json_of(stream)?, subject);
+        let as_prose = |stream| Some(prose::read(&text_of(stream), subject));
+        let prose = self
+            .streams
+            .iter()
+            .filter_map(as_prose)
+            .filter(|page| page.has_content() || !page.children.is_empty());
+        // A response that happens to name a flag is no help.
+        let responded = self.succeeded && json_of(&self.streams[0]).is_some();
+        self.streams.iter().find_map(as_json).or_else(|| {
+            let pages = prose.filter(|page| !responded || page.has_usage);
+            pages.min_by_key(|page| std::cmp::Reverse(page.parameters.len() + page.children.len()))
+        })
+    }
+
+    /// A manual opens with a line such as `TOOL(1)  Title  TOOL(1)`.
+    pub fn is_manual(&self) -> bool {
+        let title = self.streams[0].text.trim_start().lines().next().unwrap_or_default().trim_end();
+        title.split_once("  ").is_some_and(|(name, rest)| name.ends_with(')') && rest.ends_with(name))
+    }
+
+    /// Whether some line says that there is no such command.
+    pub fn rejects_command(&self) -> bool {
+        let says_so =
+            |line: &str| WORDS.phrases.unknown.occurs_in(line) && WORDS.usage.any_command.occurs_in(line);
+        self.text().lines().any(says_so)
+    }
+}

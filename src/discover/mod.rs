@@ -1,0 +1,173 @@
+//! Finds a tool's commands and parameters by asking for its help.
+
+mod answer;
+mod detail;
+mod groups;
+mod pages;
+mod tree;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use answer::Answer;
+use pages::{Ancestry, Root, Way};
+use tree::Leaf;
+
+use crate::error::Result;
+use crate::help::words::WORDS;
+use crate::help::{MAX_WORDS, Page, Parameters, Subject, is_literal};
+use crate::run::Outcome;
+use crate::surface::{Command, Surface};
+
+/// A word that no tool has as a command.
+pub const UNKNOWN_WORD: &str = "zzunknown";
+/// The most commands and groups that a tool may list.
+pub const MAX_COMMANDS: usize = 5000;
+
+/// Runs the target with these arguments, on an empty state.
+pub type Ask<'a> = dyn Fn(&[String]) -> Result<Arc<Outcome>> + Sync + 'a;
+
+struct Asker<'a> {
+    tool: &'a str,
+    ask: &'a Ask<'a>,
+    /// The words of each command that `--command` names.
+    only: Vec<Vec<String>>,
+    /// How many commands and groups have been listed so far.
+    listed: AtomicUsize,
+}
+
+/// The commands of `tool`. With `only`, just the help that those commands and their siblings need is read.
+///
+/// Fails when the help lists more than [`MAX_COMMANDS`] commands, or one of more than [`MAX_WORDS`] words.
+pub fn discover(tool: &str, only: &[String], ask: &Ask) -> Result<Surface> {
+    let only = only.iter().map(|name| name.split_whitespace().map(str::to_owned).collect()).collect();
+    let asker = Asker { tool, ask, only, listed: AtomicUsize::new(0) };
+    match asker.root()? {
+        Some(root) => asker.surface(root),
+        None => Ok(Surface {
+            commands: vec![Command::default()],
+            first_word_is_data: true,
+            help_args: vec!["--help".to_owned()],
+            ..Surface::default()
+        }),
+    }
+}
+
+impl Asker<'_> {
+    fn subject<'s>(&'s self, words: &'s [String]) -> Subject<'s> {
+        Subject { tool: self.tool, words }
+    }
+
+    fn unknown_word(&self) -> Result<Answer> {
+        Ok(Answer::new(&*(self.ask)(&[UNKNOWN_WORD.to_owned()])?))
+    }
+
+    /// The commands that the root may have, when its help lists none outright.
+    fn unlisted(&self, root: &Root) -> Result<Vec<Page>> {
+        let mut children = self.hidden_children(&root.page)?;
+        let is_bare = root.page.declared.is_some() && root.page.parameters.is_empty();
+        if let Some(describer) = root.describers.first().filter(|_| children.is_empty() && is_bare) {
+            children = self.described(describer, &[])?.unwrap_or_default().children;
+        }
+        if children.is_empty()
+            && let Some(first) = root.page.parameters.iter().find(|p| p.flag.is_none())
+        {
+            let names = first.choices.iter().filter(|name| is_literal(name));
+            children.extend(names.map(|name| Page {
+                words: vec![name.clone()],
+                doubtful: true,
+                ..Page::default()
+            }));
+        }
+        Ok(children)
+    }
+
+    fn top_leaves(&self, root: &mut Root) -> Result<Vec<Leaf>> {
+        let mut children = std::mem::take(&mut root.page.children);
+        let mut trusted = false;
+        if children.is_empty() {
+            children = self.unlisted(root)?;
+        } else if children.iter().all(|child| child.doubtful) && !root.page.takes_operand {
+            trusted = self.unknown_word()?.rejects_command();
+        }
+        let has_help_command = children.iter().any(|child| child.words == ["help"]) || root.args == ["help"];
+        let fallbacks = Way::FALLBACKS
+            .into_iter()
+            .filter(|way| *way != Way::HelpCommand || has_help_command || !root.page.takes_operand);
+        let ancestry = Ancestry { fingerprints: vec![root.fingerprint], fallbacks: fallbacks.collect() };
+        self.leaves(&root.page, children, ancestry, trusted)
+    }
+
+    /// A tool that does not say "unknown command" is only taken to read data when something shows it,
+    /// as it may just be careless.
+    fn first_word_is_data(&self, root: &Page) -> Result<bool> {
+        let answer = self.unknown_word()?;
+        let text = answer.text();
+        let seeks_file = text.contains(UNKNOWN_WORD)
+            && WORDS.phrases.absent_file.occurs_in(&text)
+            && !WORDS.usage.any_command.occurs_in(&text);
+        Ok(!answer.rejects_command() && (root.takes_operand || seeks_file))
+    }
+
+    fn surface(&self, mut root: Root) -> Result<Surface> {
+        let mut leaves = self.top_leaves(&mut root)?;
+        let Root { mut page, args, describers, .. } = root;
+        let mut examples = std::mem::take(&mut page.examples);
+        let mut surface = Surface { known: true, help_args: args, ..Surface::default() };
+        let mut globals = Parameters::default();
+        let is_auxiliary = |leaf: &Leaf| WORDS.commands.auxiliary.has(&leaf.page.words[0]);
+        if leaves.is_empty() {
+            let shows_operands = page.has_usage || page.lists_parameters;
+            surface.first_word_is_data = !shows_operands
+                || page.parameters.iter().any(|p| p.flag.is_none() && p.choices.is_empty() || p.form_guessed);
+            leaves.push(Leaf { page, unread: false });
+        } else {
+            surface.first_word_is_data = self.first_word_is_data(&page)?;
+            if surface.first_word_is_data && page.runs_alone && leaves.iter().all(is_auxiliary) {
+                leaves.insert(0, Leaf { page, unread: false });
+            } else {
+                let flags = page.parameters.into_iter().chain(page.inherited).filter(|p| p.flag.is_some());
+                globals = flags.collect::<Vec<_>>().into();
+            }
+        }
+        let mut seen = HashSet::new();
+        for mut leaf in leaves.into_iter().filter(|leaf| seen.insert(leaf.page.words.clone())) {
+            leaf.adopt_inherited(&globals);
+            let Page { words, description, parameters, declared, examples: own, .. } = leaf.page;
+            examples.extend(own);
+            surface.commands.push(Command {
+                words,
+                description,
+                parameters,
+                examples: Vec::new(),
+                declared,
+                unread_group: leaf.unread,
+            });
+        }
+        let listed = WORDS
+            .commands
+            .describers
+            .iter()
+            .map(str::to_owned)
+            .filter(|word| seen.contains(std::slice::from_ref(word)));
+        self.add_detail(&mut surface.commands, &listed.chain(describers).collect::<Vec<_>>())?;
+        assign_examples(&mut surface.commands, examples);
+        surface.global_parameters = globals.into_vec();
+        Ok(surface)
+    }
+}
+
+/// Gives each call to the command with the most words that it starts with.
+fn assign_examples(commands: &mut [Command], calls: Vec<Vec<String>>) {
+    let places: HashMap<_, _> =
+        commands.iter().enumerate().map(|(at, command)| (command.words.clone(), at)).collect();
+    let mut seen = HashSet::new();
+    for call in calls.iter().filter(|call| seen.insert(*call)) {
+        if let Some(at) = (0..=call.len().min(MAX_WORDS)).rev().find_map(|length| places.get(&call[..length]))
+        {
+            let command = &mut commands[*at];
+            command.examples.push(call[command.words.len()..].to_vec());
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Asks for the help of the root and of each command, in the way that the tool offers it.
+
+use rayon::prelude::*;
+
+use super::Asker;
+use super::answer::{Answer, fingerprint};
+use crate::error::Result;
+use crate::help::{Page, Subject};
+
+/// So many commands are asked before the rest, to learn whether asking is of any use.
+const SAMPLE: usize = 3;
+/// A group larger than this is not asked page by page when a sample only repeats its parent's help.
+const LARGE_GROUP: usize = 64;
+
+/// A way to ask for help.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    LongFlag,
+    ShortFlag,
+    HelpCommand,
+}
+
+impl Way {
+    pub const FALLBACKS: [Self; 2] = [Self::ShortFlag, Self::HelpCommand];
+
+    fn args(self, words: &[String]) -> Vec<String> {
+        match self {
+            Self::LongFlag => [words, &["--help".to_owned()]].concat(),
+            Self::ShortFlag => [words, &["-h".to_owned()]].concat(),
+            Self::HelpCommand => [&["help".to_owned()], words].concat(),
+        }
+    }
+}
+
+/// What the pages above a command leave to it.
+#[derive(Debug, Clone, Default)]
+pub struct Ancestry {
+    pub fingerprints: Vec<u64>,
+    /// The ways that may still work where `--help` does not.
+    pub fallbacks: Vec<Way>,
+}
+
+#[derive(Debug, Default)]
+pub enum Reply {
+    Own {
+        page: Box<Page>,
+        fingerprint: u64,
+        is_manual: bool,
+    },
+    /// The help of a parent again.
+    Repeat,
+    #[default]
+    Missing,
+}
+
+impl Reply {
+    /// Whether another way of asking could give more.
+    fn is_wanting(&self) -> bool {
+        matches!(self, Self::Missing | Self::Own { is_manual: true, .. })
+    }
+}
+
+pub struct Root {
+    pub page: Page,
+    pub args: Vec<String>,
+    pub fingerprint: u64,
+    /// The flags such as `--describe` that its text names.
+    pub describers: Vec<String>,
+}
+
+fn lists(page: &Page, words: &[String]) -> bool {
+    page.children.iter().any(|child| child.words == words && !child.doubtful || lists(child, words))
+}
+
+impl Asker<'_> {
+    /// The fullest help of the root. A usage line in an error counts only when no way gives more.
+    pub fn root(&self) -> Result<Option<Root>> {
+        let size = |page: &Page| page.parameters.len() + page.children.len();
+        let mut best: Option<Root> = None;
+        for way in [Way::LongFlag, Way::ShortFlag, Way::HelpCommand] {
+            // Where the usage shows an operand, `help` would be taken for one.
+            if way == Way::HelpCommand && best.as_ref().is_some_and(|root| root.page.takes_operand) {
+                break;
+            }
+            let args = way.args(&[]);
+            let outcome = (self.ask)(&args)?;
+            let answer = Answer::new(&outcome);
+            let Some(page) = answer.page(self.subject(&[])) else { continue };
+            let is_described = |description: &String| !description.is_empty();
+            let is_full = answer.succeeded && !answer.is_manual()
+                || page.parameters.iter().any(|p| is_described(&p.description)) && !answer.is_manual()
+                || page.children.len() > 1;
+            if is_full || best.as_ref().is_none_or(|root| size(&root.page) < size(&page)) {
+                let text = String::from_utf8_lossy(&outcome.stdout);
+                let describers = crate::help::words::WORDS.commands.describers.iter();
+                let describers = describers.filter(|flag| flag.starts_with('-') && text.contains(flag));
+                let describers = describers.map(str::to_owned).collect();
+                best = Some(Root { page, args, fingerprint: fingerprint(&outcome), describers });
+            }
+            if is_full {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    fn reply(&self, words: &[String], way: Way, ancestry: &Ancestry) -> Result<Reply> {
+        let outcome = (self.ask)(&way.args(words))?;
+        let fingerprint = fingerprint(&outcome);
+        if ancestry.fingerprints.contains(&fingerprint) {
+            return Ok(Reply::Repeat);
+        }
+        let answer = Answer::new(&outcome);
+        let Some(page) = answer.page(self.subject(words)) else { return Ok(Reply::Missing) };
+        if self.is_ancestors(&answer, &page) {
+            return Ok(Reply::Repeat);
+        }
+        if !(answer.succeeded && page.has_content() || page.has_usage || page.declared.is_some()) {
+            return Ok(Reply::Missing);
+        }
+        Ok(Reply::Own { page: Box::new(page), fingerprint, is_manual: answer.is_manual() })
+    }
+
+    /// Whether the answer lists the page's own command among others, as a parent's help does.
+    pub fn is_ancestors(&self, answer: &Answer, page: &Page) -> bool {
+        let words = &page.words;
+        let lists_it = |length| {
+            let above = answer.page(Subject { tool: self.tool, words: &words[..length] });
+            above.is_some_and(|above| above.children.len() > 1 && lists(&above, words))
+        };
+        !page.children.is_empty() && (0..words.len()).any(lists_it)
+    }
+
+    /// The own help of each of `siblings`. Narrows `ancestry.fallbacks` to what works.
+    pub fn replies(&self, siblings: &[&Page], ancestry: &mut Ancestry) -> Result<Vec<Reply>> {
+        let ask = |indices: &[usize], way, ancestry: &Ancestry| -> Result<Vec<Reply>> {
+            indices.par_iter().map(|at| self.reply(&siblings[*at].words, way, ancestry)).collect()
+        };
+        let all: Vec<_> = (0..siblings.len()).collect();
+        if all.len() > LARGE_GROUP {
+            let sample: Vec<_> = all.iter().copied().step_by(all.len() / (2 * SAMPLE)).collect();
+            if ask(&sample, Way::LongFlag, ancestry)?.iter().all(|reply| matches!(reply, Reply::Repeat)) {
+                return Ok(all.iter().map(|_| Reply::Repeat).collect());
+            }
+        }
+        let mut replies = ask(&all, Way::LongFlag, ancestry)?;
+        for way in ancestry.fallbacks.clone() {
+            let is_wanting = |at: &usize| {
+                let page = siblings[*at];
+                replies[*at].is_wanting()
+                    && !page.lists_parameters
+                    && page.words.last().is_some_and(|word| word != "help")
+            };
+            let wanting: Vec<_> = all.iter().copied().filter(is_wanting).collect();
+            let (sample, rest) = wanting.split_at(wanting.len().min(SAMPLE));
+            let mut better = ask(sample, way, ancestry)?;
+            let is_better = |reply: &Reply| matches!(reply, Reply::Own { is_manual: false, .. });
+            if better.iter().any(is_better) {
+                better.extend(ask(rest, way, ancestry)?);
+            } else if sample.len() == SAMPLE {
+                ancestry.fallbacks.retain(|other| *other != way);
+            }
+            for (at, reply) in wanting.into_iter().zip(better).filter(|(_, reply)| is_better(reply)) {
+                replies[at] = reply;
+            }
+        }
+        Ok(replies)
+    }
+}

@@ -1,0 +1,141 @@
+//! Walks from the root's help down to the leaves.
+
+use std::sync::atomic::Ordering;
+
+use rayon::prelude::*;
+
+use super::pages::{Ancestry, Reply};
+use super::{Asker, MAX_COMMANDS};
+use crate::error::{Error, ErrorKind, Result};
+use crate::help::{MAX_WORDS, Page, Parameters, is_command_slot};
+
+/// A command that can be called.
+pub struct Leaf {
+    pub page: Page,
+    /// Its own help was not asked for, so it may have children.
+    pub unread: bool,
+}
+
+/// One error for both limits, so that it does not depend on which thread met one first.
+fn too_large(tool: &str) -> Error {
+    Error::new(
+        ErrorKind::General,
+        "HELP_TREE_TOO_LARGE",
+        format!(
+            "the help of {tool} lists more than {MAX_COMMANDS} commands, or nests them more than {MAX_WORDS} deep"
+        ),
+        "Check that each command's help lists only its own subcommands, or audit a part with --command.",
+    )
+}
+
+/// Whether `words` names something below `parent`: `a b` and `a:b` are below `a`.
+fn is_below(words: &[String], parent: &[String]) -> bool {
+    let name = words.join(" ").to_ascii_lowercase();
+    parent.is_empty()
+        || name
+            .strip_prefix(&parent.join(" ").to_ascii_lowercase())
+            .is_some_and(|rest| rest.starts_with([' ', ':']))
+}
+
+impl Asker<'_> {
+    /// Whether `--command` names this command, one above it or one below it.
+    pub fn wants(&self, words: &[String]) -> bool {
+        let is_related = |name: &Vec<String>| {
+            name.join(" ").eq_ignore_ascii_case(&words.join(" "))
+                || is_below(name, words)
+                || is_below(words, name)
+        };
+        self.only.is_empty() || self.only.iter().any(is_related)
+    }
+
+    /// Siblings create the records that a named command acts on, so their parameters are needed too.
+    fn needs_page(&self, page: &Page) -> bool {
+        let group = |words: &[String]| words[..words.len().saturating_sub(1)].join(" ").to_ascii_lowercase();
+        let is_sibling = || self.only.iter().any(|name| group(name) == group(&page.words));
+        page.children.is_empty() && (self.wants(&page.words) || !page.lists_parameters && is_sibling())
+    }
+
+    /// The leaves below `parent`. `trusted` keeps doubtful children that have no help of their own.
+    pub fn leaves(
+        &self,
+        parent: &Page,
+        mut children: Vec<Page>,
+        mut ancestry: Ancestry,
+        trusted: bool,
+    ) -> Result<Vec<Leaf>> {
+        // Frameworks add a `help` to every group.
+        let is_help =
+            |page: &Page| page.words.len() > 1 && page.words.last().is_some_and(|word| word == "help");
+        children.retain(|child| is_below(&child.words, &parent.words) && !is_help(child));
+        let depth = |page: &Page| page.words.iter().flat_map(|word| word.split(':')).count();
+        let count = self.listed.fetch_add(children.len(), Ordering::Relaxed) + children.len();
+        if count > MAX_COMMANDS || children.iter().any(|child| depth(child) > MAX_WORDS) {
+            return Err(too_large(self.tool));
+        }
+        let asked: Vec<_> = children.iter().filter(|child| self.needs_page(child)).collect();
+        let mut replies = self.replies(&asked, &mut ancestry)?.into_iter();
+        let replies: Vec<_> =
+            children.iter().map(|child| self.needs_page(child).then(|| replies.next()).flatten()).collect();
+        let is_confirmed = |reply: &Option<Reply>| matches!(reply, Some(Reply::Own { page, .. }) if page.has_usage || page.declared.is_some());
+        let trusted = trusted && !replies.iter().any(is_confirmed);
+        let real = children
+            .into_par_iter()
+            .zip(replies)
+            .filter(|(child, reply)| !child.doubtful || trusted || is_confirmed(reply));
+        let below: Result<Vec<_>> =
+            real.map(|(child, reply)| self.expand(parent, child, reply, ancestry.clone())).collect();
+        Ok(below?.into_iter().flatten().collect())
+    }
+
+    fn expand(
+        &self,
+        parent: &Page,
+        mut page: Page,
+        reply: Option<Reply>,
+        mut ancestry: Ancestry,
+    ) -> Result<Vec<Leaf>> {
+        let unread = reply.is_none() && !page.lists_parameters;
+        match reply {
+            Some(Reply::Own { page: own, fingerprint, .. }) => {
+                ancestry.fingerprints.push(fingerprint);
+                page = page.joined(*own);
+            }
+            // A group's page that serves all its children holds their flags too.
+            Some(Reply::Repeat) if !parent.words.is_empty() && parent.declared.is_none() => {
+                let flags = parent.parameters.iter().filter(|p| p.flag.is_some() && !p.required).cloned();
+                crate::help::join_lists(&mut page.parameters, flags.collect(), |_| true);
+            }
+            _ => {}
+        }
+        let mut children = std::mem::take(&mut page.children);
+        if page.words == ["help"] {
+            children.clear();
+        }
+        if !self.wants(&page.words) && page.declared.is_none() && !children.is_empty() {
+            return Ok(vec![Leaf { page, unread: true }]);
+        }
+        if children.is_empty() && self.wants(&page.words) {
+            children = self.hidden_children(&page)?;
+            page.runs_alone &= children.is_empty();
+        }
+        let examples = std::mem::take(&mut page.examples);
+        let mut leaves = self.leaves(&page, children, ancestry, false)?;
+        if leaves.is_empty() || page.runs_alone {
+            if !leaves.is_empty() {
+                page.parameters.retain(|parameter| !is_command_slot(parameter));
+            }
+            leaves.insert(0, Leaf { unread: unread && leaves.is_empty(), page });
+        }
+        leaves[0].page.examples.extend(examples);
+        Ok(leaves)
+    }
+}
+
+impl Leaf {
+    /// Keeps the flags that the page calls global but the root does not list, such as its group's.
+    pub fn adopt_inherited(&mut self, globals: &Parameters) {
+        let inherited = std::mem::take(&mut self.page.inherited);
+        let own = inherited.into_iter().filter(|flag| globals.find(flag).is_none());
+        crate::help::join_lists(&mut self.page.parameters, own.collect(), |_| true);
+    }
+}

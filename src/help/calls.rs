@@ -1,0 +1,82 @@
+//! Example calls of a tool, in help or in Markdown.
+
+use super::Subject;
+use super::layout::split_columns;
+use super::syntax::next_token;
+use super::usage::program_length;
+use super::words::WORDS;
+
+/// The arguments of each call of `tool` that `text` shows. A line with placeholders is no call.
+pub fn examples(text: &str, tool: &str) -> Vec<Vec<String>> {
+    let mut calls = Vec::new();
+    let mut fenced = false;
+    for line in text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .split("\\\n")
+        .map(str::trim_start)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .lines()
+    {
+        let trimmed = line.trim();
+        if trimmed.starts_with("```") || trimmed.starts_with("~~~") {
+            fenced = !fenced;
+        } else if !fenced && trimmed.contains('`') && !trimmed.starts_with("$ ") {
+            calls.extend(trimmed.split('`').skip(1).step_by(2).flat_map(|code| calls_in(code, tool)));
+        } else {
+            let code = ["- ", "* ", "$ ", "> ", "% "]
+                .iter()
+                .fold(trimmed, |code, mark| code.trim_start_matches(mark));
+            let labelled = code.split_once(": ").filter(|(label, _)| WORDS.phrases.examples.occurs_in(label));
+            if fenced || !code.ends_with(|c| ".:".contains(c)) || code.ends_with(" .") {
+                calls.extend(calls_in(labelled.map_or(code, |(_, call)| call), tool));
+            }
+        }
+    }
+    calls
+}
+
+/// The calls of `tool` among the commands of one shell line.
+fn calls_in(mut line: &str, tool: &str) -> Vec<Vec<String>> {
+    let mut commands = vec![Vec::new()];
+    while let Some((token, rest)) = next_token(line, "") {
+        let is_remark = line.starts_with("  ")
+            && !token.starts_with(['-', '"', '\'', '|'])
+            && !split_columns(line).1.is_empty();
+        if token.starts_with('#') || is_remark && commands.last().is_some_and(|words| !words.is_empty()) {
+            break;
+        }
+        match commands.last_mut() {
+            Some(words)
+                if !["|", "||", "&&", ";", "&", ">", ">>", "<", "2>&1"].contains(&token)
+                    && !token.starts_with("2>")
+                    && !token.starts_with('>') =>
+            {
+                words.push(token)
+            }
+            _ => commands.push(Vec::new()),
+        }
+        line = rest;
+    }
+    commands.iter().filter_map(|words| arguments(words, tool)).collect()
+}
+
+fn arguments(words: &[&str], tool: &str) -> Option<Vec<String>> {
+    let words = &words[words.iter().take_while(|word| word.contains('=') || **word == "$").count()..];
+    let (program, arguments) = words.split_at(program_length(words));
+    let is_placeholder = |word: &&str| {
+        word.starts_with(['<', '['])
+            || word.contains("=<")
+            || word.contains("$(")
+            || ["...", "…", "-", "—"].contains(word) && *word != "-"
+    };
+    let is_sentence = arguments.first().is_none_or(|first| WORDS.usage.sentence.has(first) || *first == "-");
+    if !(Subject { tool, words: &[] }).is_tool(program.last()?)
+        || is_sentence
+        || arguments.iter().any(is_placeholder)
+    {
+        return None;
+    }
+    shlex::split(&arguments.join(" "))
+}

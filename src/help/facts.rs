@@ -1,0 +1,168 @@
+//! What a description or an error says of a value: its choices, its default, whether it is required.
+
+use super::syntax::{alternatives, is_name};
+use super::words::WORDS;
+use crate::surface::{Parameter, ValueKind};
+
+const QUOTES: [char; 7] = ['\'', '"', '`', '‘', '’', '“', '”'];
+/// No list of values is read further than this, which keeps the search linear.
+const LIST_BYTES: usize = 2000;
+/// Nor are more places than this tried for one kind of list.
+const LIST_STARTS: usize = 16;
+
+/// The closed set of values that a description or an error lists. Examples are no such set.
+pub fn listed_choices(text: &str) -> Vec<String> {
+    let lower = text.to_ascii_lowercase();
+    let after_noun = WORDS.phrases.choice_adjectives.ends_in(&lower).take(LIST_STARTS).filter_map(|end| {
+        let rest = window(&lower, end);
+        let lead = [":", " are "].iter().filter_map(|mark| Some(rest.find(mark)? + mark.len())).min()?;
+        (rest[..lead].split_whitespace().count() <= 4).then_some(end + lead)
+    });
+    let announced = WORDS.phrases.choices.ends_in(&lower).take(LIST_STARTS).chain(after_noun);
+    let lists = announced.map(|start| (start, list_at(window(text, start))));
+    let barred = text
+        .split_whitespace()
+        .filter(|word| word.contains('|') || word.starts_with('{'))
+        .take(LIST_STARTS)
+        .map(|word| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            let values =
+                alternatives(word.trim_end_matches(['.', ',', ';', ':']).trim_matches(['(', ')', '`']));
+            (
+                start,
+                if values.is_empty() {
+                    list_at(window(text, spaced_bars_start(text, start)))
+                } else {
+                    values
+                },
+            )
+        });
+    let is_example = |start: usize| {
+        let before = lower[..start].rsplit(['(', ';', '\n', '[']).next().unwrap_or_default();
+        WORDS.phrases.examples.occurs_in(before)
+    };
+    lists.chain(barred).find(|(start, list)| list.len() > 1 && !is_example(*start)).unwrap_or_default().1
+}
+
+/// The start of the word before the lone bar at `bar`, or the text's end when there is no lone bar.
+fn spaced_bars_start(text: &str, bar: usize) -> usize {
+    if !text[bar..].starts_with("| ") {
+        return text.len();
+    }
+    let before = text[..bar].trim_end().trim_end_matches(|c: char| !c.is_whitespace() && c != '(');
+    // After other words, it is a shell's pipe.
+    if before.is_empty() || before.trim_end().ends_with([':', '(']) { before.len() } else { text.len() }
+}
+
+fn window(text: &str, start: usize) -> &str {
+    let rest = &text[start..];
+    let end = (0..=LIST_BYTES.min(rest.len())).rev().find(|end| rest.is_char_boundary(*end));
+    &rest[..end.unwrap_or_default()]
+}
+
+/// The values of the list that opens `text`. A list with anything but single words in it is open.
+fn list_at(text: &str) -> Vec<String> {
+    let text = text.trim_start_matches([':', ' ', '\n']);
+    let text = ["the following", "are", "is"].iter().fold(text, |text, filler| {
+        text.strip_prefix(filler)
+            .filter(|rest| rest.starts_with([' ', ':']))
+            .unwrap_or(text)
+            .trim_start_matches([':', ' '])
+    });
+    if text.starts_with("- ") {
+        let named = text.split("- ").filter_map(|item| item.split([':', ' ', '\n']).next());
+        return named.filter(|name| is_name(name)).map(str::to_owned).collect();
+    }
+    let mut list = String::new();
+    let mut remark = 0;
+    let mut chars = text.trim_start_matches(['[', '(', '{', '<']).chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '(' => remark += 1,
+            ')' if remark > 0 => remark -= 1,
+            _ if remark > 0 => {}
+            ')' | ']' | '}' | '>' | '[' | ';' | '\n' => break,
+            '.' if !list.ends_with('.') && chars.peek().is_none_or(|next| next.is_whitespace()) => break,
+            _ => list.push(c),
+        }
+    }
+    let list = list.replace(" or ", ",").replace(" and ", ",");
+    let items = list.split([',', '|']).map(str::trim).filter(|item| !item.is_empty());
+    let mut values = Vec::new();
+    for item in items {
+        let (value, rest) = item.split_once(' ').unwrap_or((item, ""));
+        if WORDS.phrases.default.occurs_in(item) {
+            break;
+        }
+        let quoted = value.starts_with(QUOTES) && value.ends_with(QUOTES);
+        let value = value.trim_matches(QUOTES);
+        // In "must be one of a, b, got 'x'", the list ends before the offending value.
+        if !quoted && rest.starts_with(QUOTES) || ["got", "not", "but"].contains(&value) && !rest.is_empty() {
+            break;
+        }
+        let is_value = is_name(&value.replace(['/', '+'], "-")) && value != "etc";
+        if !is_value || !quoted && !rest.is_empty() {
+            return Vec::new();
+        }
+        values.push(value.to_owned());
+        if !rest.is_empty() {
+            break;
+        }
+    }
+    // "Expected integer or string" names types.
+    let only_types = values.iter().all(|value| value != "json" && WORDS.types.kind(value).is_some());
+    if only_types { Vec::new() } else { values }
+}
+
+fn stated_default(description: &str) -> Option<String> {
+    let lower = description.to_ascii_lowercase();
+    let start = WORDS.phrases.default.ends_in(&lower).next()?;
+    let rest = description[start..].trim_start();
+    let value = match rest.strip_prefix(QUOTES) {
+        Some(quoted) => quoted.split(QUOTES).next()?,
+        None => rest.split([')', ']', ';', ',']).next()?.split(". ").next()?.trim_end_matches('.').trim(),
+    };
+    let is_absent = ["", "none", "null", "nil", "["].contains(&value.to_ascii_lowercase().as_str());
+    (!is_absent).then(|| value.to_owned())
+}
+
+/// Fills in the choices and the default from the description, where nothing else gave them.
+pub fn read_value_facts(parameter: &mut Parameter) {
+    if parameter.default.is_none() {
+        parameter.default = stated_default(&parameter.description);
+    }
+    if parameter.choices.is_empty() && parameter.kind == ValueKind::Text {
+        parameter.choices = listed_choices(&parameter.description);
+    }
+}
+
+/// Sets a prose parameter's description, and all that it states.
+pub fn describe(parameter: &mut Parameter, description: String) {
+    let phrases = &WORDS.phrases;
+    let lower = description.to_ascii_lowercase();
+    parameter.required |= phrases.required.occurs_in(&lower)
+        || ["required.", "required:"].iter().any(|mark| lower.starts_with(mark))
+        || lower.trim_end_matches('.').ends_with(". required");
+    parameter.repeated |= phrases.repeated.occurs_in(&lower);
+    // Some frameworks give no placeholder, and put tags such as `[number]` after the description.
+    let tags = lower.split('[').skip(1).filter_map(|tag| Some(tag.split_once(']')?.0));
+    let mut typed = false;
+    for tag in tags.filter(|_| parameter.placeholder.is_empty() || parameter.flag.is_none()) {
+        let is_list = WORDS.types.list.has(tag);
+        let kind =
+            WORDS.types.kind(tag).or((is_list || tag.starts_with("choices:")).then_some(ValueKind::Text));
+        parameter.repeated |= is_list;
+        if let Some(kind) = kind.filter(|_| !typed) {
+            parameter.kind = kind;
+            typed = true;
+        }
+    }
+    parameter.description = description;
+    read_value_facts(parameter);
+    if parameter.flag.is_none() && parameter.kind == ValueKind::Switch {
+        parameter.kind = ValueKind::Text;
+    }
+    if !typed && parameter.kind == ValueKind::Switch && lower.contains("[default: \"") {
+        parameter.kind = ValueKind::Text;
+    }
+}

@@ -1,0 +1,276 @@
+//! The shape of prose help: sections under headings, and rows of a term and its description.
+
+use super::words::WORDS;
+
+/// Headings stand no further right than this.
+const HEADING_INDENT: usize = 4;
+/// How far right of `-a, --all` a flag without a short form starts.
+const SHORT_FLAG_WIDTH: usize = 4;
+
+#[derive(Debug, Clone, Default)]
+pub struct Line {
+    pub indent: usize,
+    /// Trimmed, and never empty.
+    pub text: String,
+    pub after_blank: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Topic {
+    Usage,
+    Examples,
+    Ignored,
+    Flags,
+    Commands,
+    Operands,
+    Description,
+    #[default]
+    Other,
+}
+
+#[derive(Debug, Default)]
+pub struct Section {
+    /// Any line of running text at the margin counts as a heading, of topic `Other`.
+    pub heading: String,
+    pub indent: usize,
+    pub topic: Topic,
+    pub lines: Vec<Line>,
+}
+
+/// A line with the deeper lines that belong to it.
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'a> {
+    pub head: &'a Line,
+    pub body: &'a [Line],
+}
+
+impl Row<'_> {
+    /// `start`, which is the description's part on the first line, and the body, as one text.
+    pub fn description(&self, start: &str) -> String {
+        let lines = std::iter::once(start).chain(self.body.iter().map(|line| line.text.as_str()));
+        let words = lines.flat_map(|line| line.trim_start_matches("# ").split_whitespace());
+        words.collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Splits a line at its first gap between columns.
+pub fn split_columns(text: &str) -> (&str, &str) {
+    text.split_once("  ").map_or((text, ""), |(term, rest)| (term, rest.trim_start()))
+}
+
+/// Two spaces after a full stop are a typist's habit, and no gap.
+pub fn has_gap(text: &str) -> bool {
+    let (term, rest) = split_columns(text);
+    !rest.is_empty() && (!term.ends_with('.') || term.ends_with(".."))
+}
+
+/// Whether a line opens with a flag, perhaps in brackets or after the star that marks it required.
+pub fn starts_with_flag(text: &str) -> bool {
+    let text = text.trim_start_matches(['*', ' ', '[']);
+    let name = text.strip_prefix("--").or(text.strip_prefix('-'));
+    name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphanumeric() || "[?".contains(c)))
+}
+
+/// One line without tabs, a manual's overstrikes or a box. A box's title becomes a heading.
+fn plain(raw: &str) -> String {
+    let mut line = String::with_capacity(raw.len());
+    let mut column = 0;
+    for c in raw.chars() {
+        let width = match c {
+            '\u{8}' => {
+                column -= usize::from(line.pop().is_some());
+                continue;
+            }
+            '\t' => (8 - column % 8).max(2),
+            _ => 1,
+        };
+        line.extend(std::iter::repeat_n(if c.is_whitespace() { ' ' } else { c }, width));
+        column += width;
+    }
+    let is_box = |c: char| ('\u{2500}'..='\u{257f}').contains(&c);
+    let text = line.trim();
+    if text.len() > 1 && text.starts_with(['│', '┃', '║', '|']) && text.ends_with(['│', '┃', '║', '|'])
+    {
+        return format!(" {}", text.trim_matches('|').replace(is_box, " "));
+    }
+    if text.starts_with(is_box) && text.ends_with(is_box) || text.starts_with("+-") && text.ends_with("-+") {
+        let title = text.trim_matches(|c| is_box(c) || "+- :".contains(c));
+        return if title.is_empty() { String::new() } else { format!("{title}:") };
+    }
+    if text.chars().all(|c| "-=~".contains(c)) { String::new() } else { line }
+}
+
+pub fn lines(text: &str) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut after_blank = true;
+    for line in text.trim_start_matches('\u{feff}').lines().map(plain) {
+        let text = line.trim();
+        if !text.is_empty() {
+            let indent = line.len() - line.trim_start().len();
+            lines.push(Line { indent, text: text.to_owned(), after_blank });
+        }
+        after_blank = text.is_empty();
+    }
+    lines
+}
+
+fn topic_of(heading: &str) -> Topic {
+    let words = &WORDS.headings;
+    let label = heading.split('(').next().unwrap_or_default();
+    let is_sentence = label.split_whitespace().count() > 3;
+    [
+        (&words.usage, Topic::Usage),
+        (&words.examples, Topic::Examples),
+        (&words.ignored, Topic::Ignored),
+        (&words.flags, Topic::Flags),
+        (&words.commands, Topic::Commands),
+        (&words.operands, Topic::Operands),
+        (&words.description, Topic::Description),
+    ]
+    .into_iter()
+    .filter(|(_, topic)| !is_sentence || !matches!(topic, Topic::Operands | Topic::Description))
+    .find(|(list, _)| list.occurs_in(label))
+    .map_or(Topic::Other, |(_, topic)| match topic {
+        Topic::Usage if words.examples.occurs_in(label) => Topic::Examples,
+        Topic::Usage if is_sentence => Topic::Other,
+        // "This command prints:" introduces no commands.
+        Topic::Commands if is_sentence && !label.to_ascii_lowercase().contains("commands") => Topic::Other,
+        topic => topic,
+    })
+}
+
+impl Section {
+    fn new(heading: &str, indent: usize, topic: Topic) -> Self {
+        Self { heading: heading.to_owned(), indent, topic, lines: Vec::new() }
+    }
+
+    /// `Usage: tool ...` and its kin, with content on the heading's line.
+    fn labelled(&self, line: &Line) -> Option<Self> {
+        let (label, rest) = line.text.split_once(':')?;
+        let content = rest.trim_start();
+        if content.is_empty() || label.split(' ').count() > 3 || starts_with_flag(label) {
+            return None;
+        }
+        let topic = topic_of(label);
+        let opens = match topic {
+            Topic::Usage => {
+                line.indent <= HEADING_INDENT && (line.indent < 2 || self.topic != Topic::Commands)
+            }
+            Topic::Other => false,
+            // "Unknown command: x" lists no commands.
+            Topic::Commands if !label.ends_with(['s', 'S']) => false,
+            _ => line.indent <= self.indent && rest.starts_with(' '),
+        };
+        opens.then(|| {
+            let indent = line.indent + line.text.len() - content.len();
+            let first = Line { indent, text: content.to_owned(), after_blank: false };
+            Self { lines: vec![first], ..Self::new(label, line.indent, topic) }
+        })
+    }
+
+    /// A heading that a colon or capitals mark as one.
+    fn marked(&self, line: &Line) -> Option<Self> {
+        let text = line.text.as_str();
+        let in_row = self.lines.first().is_some_and(|first| line.indent > first.indent);
+        if line.indent > HEADING_INDENT || in_row || has_gap(text) || starts_with_flag(text) {
+            return None;
+        }
+        let topic = topic_of(text);
+        let capitals = text.len() > 3 && text.chars().all(|c| c.is_ascii_uppercase() || " &/-".contains(c));
+        let outdented = line.indent <= self.indent.max(1);
+        let titled = line.after_blank
+            && self.topic != Topic::Operands
+            && !text.contains(' ')
+            && WORDS.headings.usage.has(text);
+        if !(text.ends_with(':')
+            || titled
+            || capitals && (outdented || self.topic == Topic::Other && topic != Topic::Other))
+        {
+            return None;
+        }
+        // A subheading divides its section, and keeps the margin for the next subheading.
+        let divides =
+            !outdented && topic == Topic::Other && matches!(self.topic, Topic::Commands | Topic::Examples);
+        Some(if divides {
+            Self::new(text, self.indent, self.topic)
+        } else {
+            Self::new(text, line.indent, topic)
+        })
+    }
+
+    /// The section that `line` opens, if it does not belong to this one.
+    fn next(&self, line: &Line) -> Option<Self> {
+        if let Some(section) = self.labelled(line).or_else(|| self.marked(line)) {
+            return Some(section);
+        }
+        let text = line.text.as_str();
+        let headless =
+            || Some(Self { lines: vec![line.clone()], ..Self::new("", self.indent, Topic::Other) });
+        let is_row = has_gap(text) || starts_with_flag(text);
+        if self.topic == Topic::Usage {
+            let Some(first) = self.lines.first() else {
+                return if starts_with_flag(text) { headless() } else { None };
+            };
+            if first.text.split(' ').next() == text.split(' ').next() || text.starts_with("or:") {
+                return None;
+            }
+            let is_parameter =
+                has_gap(text) && text.starts_with(['-', '<', '[', '*']) && line.indent < first.indent;
+            if (line.after_blank || is_parameter) && (is_row || line.indent > self.indent) {
+                return headless();
+            }
+        }
+        let continues = self.topic != Topic::Other
+            && self.lines.last().map_or(!line.after_blank || text.contains(", "), |last| {
+                last.indent <= self.indent && !line.after_blank
+            });
+        if line.indent > self.indent || is_row || continues {
+            return None;
+        }
+        let is_title = text.split(' ').count() <= 3 && !text.ends_with('.') && line.after_blank;
+        Some(Self::new(text, line.indent, if is_title { topic_of(text) } else { Topic::Other }))
+    }
+}
+
+pub fn sections(text: &str) -> Vec<Section> {
+    let mut sections = Vec::new();
+    let mut current = Section::default();
+    for line in lines(text) {
+        match current.next(&line) {
+            Some(next) => sections.push(std::mem::replace(&mut current, next)),
+            None => current.lines.push(line),
+        }
+    }
+    sections.push(current);
+    sections
+}
+
+/// Whether `line` continues the row that `head` opens and whose body starts with `second`.
+fn belongs(head: &Line, second: &Line, line: &Line) -> bool {
+    if line.indent <= head.indent {
+        return false;
+    }
+    // The star of a required parameter stands left of the column of names.
+    let name_column = head.indent + head.text.len() - head.text.trim_start_matches(['*', ' ']).len();
+    if line.indent <= name_column {
+        return false;
+    }
+    if !starts_with_flag(&head.text) {
+        return true;
+    }
+    let near = line.indent <= name_column + SHORT_FLAG_WIDTH;
+    let in_paragraph =
+        !starts_with_flag(&second.text) && line.indent >= second.indent && !has_gap(&line.text);
+    let is_operand = line.text.starts_with(['<', '[']) && has_gap(&line.text);
+    !(near && (starts_with_flag(&line.text) || is_operand) && !in_paragraph)
+}
+
+pub fn rows(mut lines: &[Line]) -> Vec<Row<'_>> {
+    let mut rows = Vec::new();
+    while let [head, rest @ ..] = lines {
+        let length = rest.iter().take_while(|line| belongs(head, &rest[0], line)).count();
+        rows.push(Row { head, body: &rest[..length] });
+        lines = &rest[length..];
+    }
+    rows
+}

@@ -1,0 +1,256 @@
+//! The commands that prose help lists: in rows, in a grid, or only in its usage lines.
+
+use std::collections::{HashMap, HashSet};
+
+use super::layout::{Line, Row, has_gap, rows, split_columns, starts_with_flag};
+use super::rows::{flag_row, strip_separator};
+use super::syntax::{alternatives, enclosed, is_capitals, is_literal, is_name, tokens};
+use super::usage::{Form, program_length};
+use super::words::WORDS;
+use super::{MAX_WORDS, Subject};
+use crate::surface::Parameter;
+
+/// One mention of a command.
+#[derive(Debug, Clone, Default)]
+pub struct Entry {
+    /// The words after the subject's.
+    pub words: Vec<String>,
+    pub aliases: Vec<String>,
+    pub form: Form,
+    /// The flags described right below it.
+    pub flags: Vec<Parameter>,
+}
+
+impl Entry {
+    pub fn named(name: &str) -> Self {
+        Self { words: vec![name.to_owned()], ..Self::default() }
+    }
+}
+
+/// Names with no descriptions, in columns or parted by commas.
+fn grid(lines: &[Line]) -> Option<Vec<Entry>> {
+    let cells = |line: &'_ Line| -> Vec<String> {
+        let cells = line.text.trim_end_matches('.').split([',', '|']).flat_map(|cell| cell.split("  "));
+        cells.map(|cell| cell.trim().to_owned()).filter(|cell| !cell.is_empty()).collect()
+    };
+    let table: Vec<_> = lines.iter().map(cells).collect();
+    let is_wide = table.iter().any(|row| row.len() > 2)
+        || lines.iter().any(|line| line.text.ends_with(','))
+        || matches!(lines, [line] if !has_gap(&line.text));
+    (is_wide && table.iter().flatten().all(|cell| is_literal(cell)))
+        .then(|| table.iter().flatten().map(|name| Entry::named(name)).collect())
+}
+
+/// Parts a row's first line into term and description, also where no gap stands between them.
+fn split_row(text: &str, column: Option<usize>) -> (&str, &str) {
+    let (term, description) = split_columns(text);
+    let marked = [" - ", " -- ", " — ", " – ", " # ", ": "].iter().filter_map(|mark| term.find(mark)).min();
+    let aligned = column.filter(|at| {
+        description.is_empty()
+            && text.get(..*at).is_some_and(|term| term.ends_with(' '))
+            && text[*at..].starts_with(char::is_alphabetic)
+    });
+    match marked.or(aligned) {
+        Some(at) => (text[..at].trim_end(), &text[at..]),
+        // A second column may hold the arguments, before the description.
+        None if description.starts_with(['<', '[', '-']) && has_gap(description) => {
+            text.split_at(text.len() - split_columns(description).1.len())
+        }
+        None => (term, description),
+    }
+}
+
+/// Reads a term such as `build, b`, `tool item show <id>` or `checkout (co)`.
+fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
+    let all = tokens(term.trim_start_matches("$ ").trim_end_matches([':', '*']));
+    let is_program = |first: &&str| *first == program || subject.is_tool(first) || program_length(&all) > 1;
+    let prefixed = all.len() > 1 && all.first().is_some_and(is_program);
+    let mut rest = &all[if prefixed { program_length(&all) } else { 0 }..];
+    if rest.len() >= subject.words.len() + usize::from(!prefixed)
+        && rest.iter().zip(subject.words).all(|(a, b)| a == b)
+    {
+        rest = &rest[subject.words.len()..];
+    } else if prefixed && !rest.first().is_some_and(|word| word.contains(':')) {
+        return None;
+    }
+    let mut entry = Entry::default();
+    let mut is_alias = false;
+    while let [token, after @ ..] = rest {
+        let in_parentheses = enclosed(token).filter(|(open, _)| *open == '(' && !entry.words.is_empty());
+        let list = in_parentheses.map_or(*token, |(_, inner)| inner);
+        let names: Vec<_> =
+            list.split([',', '|', '/']).map(str::trim).filter(|name| !name.is_empty()).collect();
+        // After the first word, `a|b` is a choice of values.
+        let is_choice = !entry.words.is_empty() && list.contains(['|', '/']) && !names.is_empty();
+        if is_choice || !names.iter().all(|name| is_literal(name)) {
+            break;
+        }
+        let mut names = names.into_iter().map(str::to_owned);
+        if !is_alias && in_parentheses.is_none() {
+            entry.words.extend(names.next());
+        }
+        entry.aliases.extend(names);
+        is_alias = token.ends_with([',', '|']);
+        rest = after;
+    }
+    let is_syntax = |token: &&str| {
+        !token.starts_with(char::is_alphabetic) || is_capitals(token) || token.contains(['|', '='])
+    };
+    let is_sentence =
+        entry.words.len() > 4 || entry.words.iter().skip(1).any(|word| WORDS.usage.sentence.has(word));
+    if is_sentence || !rest.first().is_none_or(is_syntax) || entry.words.is_empty() && !prefixed {
+        return None;
+    }
+    // In `i, install` the short form comes first.
+    if let ([name], Some(alias)) = (&mut entry.words[..], entry.aliases.first_mut())
+        && name.len() < 3
+        && alias.len() > name.len()
+        && !term.contains('(')
+    {
+        std::mem::swap(name, alias);
+    }
+    entry.form.syntax = rest.join(" ");
+    Some(entry)
+}
+
+/// The entries of a section of commands. One with no words is the subject's default action.
+pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> Vec<Entry> {
+    if let Some(entries) = grid(lines) {
+        return entries;
+    }
+    let rows = rows(lines);
+    let column = rows
+        .iter()
+        .find(|row| has_gap(&row.head.text))
+        .map(|row| row.head.text.len() - split_columns(&row.head.text).1.len());
+    let mut entries = Vec::new();
+    for row in &rows {
+        let (term, description) = split_row(&row.head.text, column);
+        let entry = term_entry(term, subject, program);
+        let nested = nested(row, description, subject, program, depth);
+        let Some(mut entry) = entry else {
+            entries.extend(nested);
+            continue;
+        };
+        let (text, flag_lines) =
+            row.body.split_at(row.body.iter().take_while(|line| !starts_with_flag(&line.text)).count());
+        let mut text = if nested.is_empty() { text } else { &[] };
+        if description.is_empty()
+            && let [first, rest @ ..] = text
+            && first.text.starts_with(['[', '<'])
+        {
+            entry.form.syntax.extend([" ", &first.text]);
+            text = rest;
+        }
+        entry.form.description = Row { body: text, ..*row }.description(strip_separator(description));
+        for flags in super::layout::rows(flag_lines).iter().filter(|_| nested.is_empty()) {
+            match flag_row(flags) {
+                Some((flag, false)) if !flags.head.text.starts_with('[') || has_gap(&flags.head.text) => {
+                    entry.flags.push(flag)
+                }
+                _ if flags.head.text.contains(['[', '<']) => {
+                    entry.form.syntax.extend([" ", &flags.head.text])
+                }
+                _ => {}
+            }
+        }
+        let parent = entry.words.clone();
+        // A bare word above `word:a` and `word:b` is their heading.
+        if !nested.iter().any(|child| child.words.first().is_some_and(|word| word.contains(':'))) {
+            entries.push(entry);
+        }
+        entries.extend(nested.into_iter().map(|mut child| {
+            if !child.words.join(" ").starts_with(&parent.join(" ")) {
+                child.words.splice(..0, parent.iter().cloned());
+            }
+            child
+        }));
+    }
+    entries
+}
+
+/// The rows below a row that are commands themselves, and not its wrapped description.
+pub fn nested(row: &Row, description: &str, subject: Subject, program: &str, depth: usize) -> Vec<Entry> {
+    let column = if description.is_empty() {
+        usize::MAX
+    } else {
+        row.head.indent + row.head.text.len() - description.len()
+    };
+    let Some(indent) = row.body.iter().map(|line| line.indent).min().filter(|indent| *indent < column) else {
+        return Vec::new();
+    };
+    let lines = &row.body[row.body.iter().take_while(|line| line.indent > indent).count()..];
+    let is_table = lines.iter().any(|line| {
+        line.indent == indent
+            && !starts_with_flag(&line.text)
+            && (has_gap(&line.text) || is_literal(&line.text) && indent <= row.head.indent + 2)
+    });
+    if is_table && depth < 3 { listed(lines, subject, program, depth + 1) } else { Vec::new() }
+}
+
+/// The commands that usage lines spell out, as in `tool ship new <name>` and `tool mine (set|remove)`.
+pub fn spelled_out(forms: &[Form], is_operand: impl Fn(&str) -> bool) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for form in forms {
+        let all = tokens(&form.syntax);
+        let skipped = all
+            .iter()
+            .take_while(|token| token.starts_with("[-") || token.to_ascii_lowercase().contains("options]"))
+            .count();
+        let is_word = |token: &&&str| {
+            is_literal(token)
+                && !is_operand(token)
+                && !WORDS.usage.any_command.has(token)
+                && !WORDS.usage.any_flags.has(token)
+        };
+        let words: Vec<_> =
+            all[skipped..].iter().take_while(is_word).take(MAX_WORDS).map(|word| word.to_string()).collect();
+        let rest = &all[skipped + words.len()..];
+        let endings = rest
+            .first()
+            .filter(|token| token.starts_with('(') || words.is_empty() && !token.starts_with('['))
+            .map(|token| alternatives(token))
+            .unwrap_or_default();
+        let syntax = rest[usize::from(!endings.is_empty())..].join(" ");
+        let entry = Entry { words, form: Form { syntax, ..form.clone() }, ..Entry::default() };
+        // The cap keeps the copies of one line few.
+        let variants = endings.iter().take(64).map(|ending| Entry {
+            words: [&entry.words[..], std::slice::from_ref(ending)].concat(),
+            ..entry.clone()
+        });
+        entries.extend(variants);
+        if endings.is_empty() {
+            entries.push(entry);
+        }
+    }
+    entries
+}
+
+/// Drops aliases that have a row of their own, and moves a bare operand (`show id`) out of the words.
+pub fn tidy(entries: &mut Vec<Entry>) {
+    let mut first_words: HashMap<String, usize> = HashMap::new();
+    for word in entries.iter().filter_map(|entry| entry.words.first()) {
+        *first_words.entry(word.clone()).or_default() += 1;
+    }
+    for entry in entries.iter_mut() {
+        while entry.words.len()
+            > 1 + usize::from(entry.words.first().and_then(|word| first_words.get(word)) > Some(&1))
+            && let Some(operand) = entry.words.pop_if(|word| WORDS.usage.operands.has(word))
+        {
+            entry.form.syntax.insert_str(0, &format!("{operand} "));
+        }
+    }
+    let aliases: HashSet<String> = entries.iter().flat_map(|entry| entry.aliases.clone()).collect();
+    let names: HashSet<String> = entries.iter().map(|entry| entry.words.join(" ")).collect();
+    entries.retain(|entry| {
+        let name = entry.words.join(" ");
+        let description = entry.form.description.to_ascii_lowercase();
+        let original = WORDS.phrases.alias.iter().find_map(|phrase| {
+            description.trim_start_matches(['(', '[']).trim_start_matches("an ").strip_prefix(phrase)
+        });
+        let original = original.map(|rest| rest.trim_matches(|c: char| !c.is_ascii_alphanumeric()));
+        let is_alias = aliases.contains(&name) && description.is_empty()
+            || original.is_some_and(|original| original != name && names.contains(original));
+        !is_alias && entry.words.iter().all(|word| is_name(word))
+    });
+}

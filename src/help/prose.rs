@@ -1,0 +1,375 @@
+//! Puts a page of prose help together from its sections.
+
+use std::collections::{HashMap, HashSet};
+
+use super::layout::{Line, Row, Section, Topic, has_gap, rows, sections, split_columns, starts_with_flag};
+use super::listing::{self, Entry};
+use super::parameters::{join, join_lists};
+use super::rows::{flag_row, operand_row, strip_separator};
+use super::syntax::{alternatives, is_capitals, is_literal, tokens};
+use super::usage::{Form, after_words, form_parameters, is_command_slot, merge_forms, usage_lines};
+use super::words::WORDS;
+use super::{Page, Parameters, Subject, examples};
+use crate::surface::Parameter;
+
+/// What the sections say, before it is put together.
+#[derive(Default)]
+struct Findings {
+    /// The tool's name as the usage spells it.
+    program: String,
+    forms: Vec<Form>,
+    flags: Vec<Parameter>,
+    inherited: Vec<Parameter>,
+    operands: Vec<Parameter>,
+    entries: Vec<Entry>,
+    /// Rows that look like commands, under a heading that does not say so.
+    doubtful: Vec<Entry>,
+    /// Flags under a heading such as "Options for add", by that heading.
+    headed_flags: Vec<(String, Vec<Parameter>)>,
+}
+
+pub fn read(text: &str, subject: Subject) -> Page {
+    let mut sections = sections(text);
+    promote_bare_usage(&mut sections, subject);
+    let mut findings = Findings::default();
+    for section in sections.iter().filter(|section| section.topic == Topic::Usage) {
+        findings.read_usage(section, subject);
+    }
+    let mut seen = HashSet::new();
+    for section in &sections {
+        let before = findings.entries.len();
+        findings.read_section(section, subject, &seen);
+        seen.extend(findings.entries[before..].iter().map(|entry| entry.words.join(" ")));
+    }
+    let mut page = findings.into_page(subject);
+    page.description = description(&sections, subject);
+    for section in sections.iter().filter(|section| !matches!(section.topic, Topic::Usage | Topic::Commands))
+    {
+        let calls = section
+            .lines
+            .iter()
+            .filter(|line| section.topic == Topic::Examples || line.text.starts_with("$ "));
+        let text: Vec<_> = calls.map(|line| format!("    {}", line.text)).collect();
+        page.examples.extend(examples(&text.join("\n"), subject.tool));
+    }
+    page
+}
+
+/// Some pages open with their usage line, and give it no heading.
+fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
+    if sections.iter().any(|section| section.topic == Topic::Usage) {
+        return;
+    }
+    let is_usage = |text: &&String| {
+        let all = tokens(split_columns(text).0);
+        let rest = all.get(1 + subject.words.len()..).unwrap_or_default();
+        let names_subject =
+            all.len() > subject.words.len() && all[1..].iter().zip(subject.words).all(|(a, b)| a == b);
+        let is_syntax =
+            |token: &&str| token.starts_with(['[', '<']) || starts_with_flag(token) || is_capitals(token);
+        names_subject
+            && is_literal(all[0])
+            && rest.iter().all(is_syntax)
+            && (subject.is_tool(all[0]) || rest.iter().any(|token| token.starts_with(['[', '<'])))
+    };
+    let opening = sections.iter().take(4).filter(|section| section.topic == Topic::Other);
+    let mut candidates = opening.flat_map(|section| {
+        std::iter::once(&section.heading).chain(section.lines.first().map(|line| &line.text))
+    });
+    if let Some(text) = candidates.find(is_usage).cloned() {
+        sections.push(Section {
+            topic: Topic::Usage,
+            lines: vec![Line { text, ..Line::default() }],
+            ..Section::default()
+        });
+    }
+}
+
+/// The page's first sentence that is neither a heading nor a call.
+fn description(sections: &[Section], subject: Subject) -> String {
+    let is_text = |text: &&String| {
+        let first = text.split(' ').next().unwrap_or_default();
+        text.contains(' ')
+            && !text.ends_with(':')
+            && !has_gap(text)
+            && !starts_with_flag(text)
+            && (!subject.is_tool(first) || text.contains(" - "))
+    };
+    let opening = sections
+        .iter()
+        .take_while(|section| !matches!(section.topic, Topic::Flags | Topic::Commands | Topic::Operands));
+    let titled = sections.iter().filter(|section| section.topic == Topic::Description);
+    let mut candidates =
+        opening.filter(|section| section.topic == Topic::Other).chain(titled).flat_map(|section| {
+            let heading = Some(&section.heading).filter(|_| section.topic == Topic::Other);
+            heading.into_iter().chain(section.lines.first().map(|line| &line.text))
+        });
+    let text = candidates.find(is_text).map_or("", String::as_str);
+    text.split_once(" - ").map_or(text, |(_, summary)| summary).to_owned()
+}
+
+impl Findings {
+    fn read_usage(&mut self, section: &Section, subject: Subject) {
+        let lines = usage_lines(&section.lines);
+        let first_word = |form: &Form| form.syntax.split(' ').next().unwrap_or_default().to_owned();
+        let Some(program) = lines.first().map(first_word) else { return };
+        // Under "Usage", some tools list their commands without their own name.
+        if !subject.is_tool(&program) && lines.iter().any(|form| first_word(form) != program) {
+            self.entries.extend(listing::listed(&section.lines, subject, "", 0));
+            return;
+        }
+        self.program = program;
+        let forms = lines
+            .into_iter()
+            .filter_map(|form| Some(Form { syntax: after_words(&form.syntax, subject)?, ..form }));
+        self.forms.extend(forms);
+    }
+
+    fn read_section(&mut self, section: &Section, subject: Subject, seen: &HashSet<String>) {
+        // "Ciphers (see the `enc' command)" lists shorthands for that command.
+        let refers_to_command =
+            section.heading.split(['`', '\'']).skip(1).step_by(2).any(|quoted| seen.contains(quoted));
+        match section.topic {
+            Topic::Examples => return,
+            Topic::Commands if refers_to_command => return,
+            Topic::Commands => {
+                self.entries.extend(listing::listed(&section.lines, subject, &self.program, 0))
+            }
+            Topic::Other => {
+                let entries = listing::listed(&section.lines, subject, &self.program, 0);
+                self.doubtful.extend(
+                    entries
+                        .into_iter()
+                        .filter(|entry| !entry.form.description.is_empty() && !entry.words.is_empty()),
+                );
+            }
+            _ => {}
+        }
+        let mut flags = Vec::new();
+        self.read_rows(&section.lines, section.topic, subject, &mut flags, 0);
+        if WORDS.headings.inherited.occurs_in(&section.heading) && !subject.words.is_empty() {
+            self.inherited.extend(flags);
+        } else {
+            self.headed_flags.push((section.heading.clone(), flags));
+        }
+    }
+
+    fn read_rows(
+        &mut self,
+        lines: &[Line],
+        topic: Topic,
+        subject: Subject,
+        flags: &mut Vec<Parameter>,
+        depth: usize,
+    ) {
+        let mut after_text = false;
+        for row in rows(lines) {
+            let text = row.head.text.as_str();
+            let is_synopsis =
+                text.starts_with("[-") && !has_gap(text) && topic == Topic::Flags && !text.contains("], [");
+            if is_synopsis {
+                flags.extend(
+                    form_parameters(text, &Parameters::default()).into_iter().filter(|p| p.flag.is_some()),
+                );
+            } else if let Some((flag, cramped)) = flag_row(&row) {
+                // A sentence may wrap so that a flag's name opens a line.
+                let in_sentence = !has_gap(text)
+                    && (after_text && !row.head.after_blank
+                        || cramped && flags.is_empty() && topic != Topic::Flags);
+                if !in_sentence && (topic != Topic::Usage || has_gap(text)) {
+                    flags.push(flag);
+                    after_text = false;
+                }
+            } else if !matches!(topic, Topic::Usage | Topic::Commands) {
+                after_text = row.body.is_empty() && !has_gap(text);
+                if topic == Topic::Operands
+                    || text.starts_with(['<', '['])
+                    || is_capitals(split_columns(text).0)
+                {
+                    self.read_operand(&row, topic, subject);
+                }
+                if depth < 2 && !has_gap(text) {
+                    self.read_rows(row.body, Topic::Other, subject, flags, depth + 1);
+                }
+            }
+        }
+    }
+
+    /// A positional parameter, or the placeholder under which commands are listed.
+    fn read_operand(&mut self, row: &Row, topic: Topic, subject: Subject) {
+        let (term, description) = split_columns(&row.head.text);
+        let operand = operand_row(row);
+        let is_slot = term.starts_with('{') || operand.as_ref().is_some_and(is_command_slot);
+        let nested = if topic == Topic::Operands || is_slot {
+            listing::nested(row, strip_separator(description), subject, &self.program, 0)
+        } else {
+            Vec::new()
+        };
+        if nested.is_empty() || !is_slot && row.body.iter().all(|line| line.indent != row.head.indent + 2) {
+            self.operands.extend(operand);
+        } else {
+            self.entries.extend(nested);
+        }
+    }
+
+    /// Settles which rows and usage lines are commands. Returns whether the usage lines alone gave them.
+    fn settle_entries(&mut self) -> bool {
+        // `{a,b} ...` hands the rest of the line to a subcommand.
+        for form in &self.forms {
+            let all = tokens(&form.syntax);
+            let takes_rest =
+                |token: &str| token == "..." || WORDS.usage.any_operands.has(super::syntax::bare_name(token));
+            if let Some(pair) = all.windows(2).find(|pair| {
+                takes_rest(pair[1]) && !pair[0].starts_with('[') && !alternatives(pair[0]).is_empty()
+            }) {
+                self.entries.extend(alternatives(pair[0]).iter().map(|name| Entry::named(name)));
+            }
+        }
+        let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.as_str()).collect();
+        let is_operand = |word: &str| described.contains(word) || WORDS.usage.operands.has(word);
+        let mut spelled = listing::spelled_out(&self.forms, is_operand);
+        spelled.retain(|entry| !entry.words.is_empty());
+        let listed: HashSet<_> = self.entries.iter().map(|entry| entry.words.clone()).collect();
+        let distinct: HashSet<_> = spelled.iter().map(|entry| &entry.words).collect();
+        let from_usage = listed.is_empty()
+            && self.forms.len() > 1
+            && (distinct.len() > 1
+                || self
+                    .forms
+                    .iter()
+                    .any(|form| form.syntax.starts_with(['-', '(']) && form.syntax.contains("--help")));
+        let listed_first: HashSet<_> = listed.iter().filter_map(|words| words.first()).collect();
+        let is_listed = |entry: &Entry| {
+            listed.contains(&entry.words)
+                || entry.form.description.is_empty()
+                    && entry.form.syntax.contains(['<', '['])
+                    && listed_first.contains(&entry.words[0])
+        };
+        self.entries.extend(spelled.into_iter().filter(|entry| from_usage || is_listed(entry)));
+        listing::tidy(&mut self.entries);
+        listing::tidy(&mut self.doubtful);
+        from_usage
+    }
+
+    /// Gives the flags under "Options for add" to `add`, and the rest to the subject.
+    fn place_flags(&mut self) {
+        let places: HashMap<_, _> =
+            self.entries.iter().enumerate().map(|(at, entry)| (entry.words.join(" "), at)).collect();
+        for (heading, flags) in std::mem::take(&mut self.headed_flags) {
+            let heading = heading.to_ascii_lowercase();
+            let words = heading.split(|c: char| !c.is_alphanumeric() && c != '-');
+            let is_filler = |word: &str| {
+                ["", "for", "of", "the"].contains(&word)
+                    || WORDS.headings.flags.has(word)
+                    || WORDS.usage.any_command.has(word)
+            };
+            match places
+                .get(&words.filter(|word| !is_filler(word)).collect::<Vec<_>>().join(" "))
+                .filter(|at| !self.entries[**at].words.is_empty())
+            {
+                Some(at) => self.entries[*at].flags.extend(flags),
+                None => self.flags.extend(flags),
+            }
+        }
+    }
+
+    fn into_page(mut self, subject: Subject) -> Page {
+        let from_usage = self.settle_entries();
+        self.place_flags();
+        let known = Parameters::from([&self.flags[..], &self.inherited].concat());
+        let first_words: HashSet<_> =
+            self.entries.iter().filter_map(|entry| entry.words.first().cloned()).collect();
+        let is_child =
+            |p: &Parameter| p.flag.is_none() && first_words.contains(p.choices.first().unwrap_or(&p.name));
+        let defaults = self.entries.iter().filter(|entry| entry.words.is_empty()).map(|entry| &entry.form);
+        let mut forms: Vec<_> =
+            self.forms.iter().chain(defaults).map(|form| form_parameters(&form.syntax, &known)).collect();
+        let has_slot = forms.iter().flatten().any(is_command_slot);
+        let is_group = !first_words.is_empty();
+        let leads_on = |p: &Parameter| is_command_slot(p) || is_child(p);
+        let is_data = |p: &Parameter| !leads_on(p) && !WORDS.usage.any_operands.has(&p.name);
+        let takes_operand =
+            forms.iter().any(|form| form.iter().find(|p| p.flag.is_none()).is_some_and(is_data));
+        let own_forms = forms.iter().filter(|form| !form.iter().any(leads_on));
+        let runs_alone = own_forms.clone().any(|form| {
+            from_usage || form.iter().any(|p| is_data(p) && !["h", "help"].contains(&p.name.as_str()))
+        });
+        if is_group && own_forms.count() > 0 {
+            forms.retain(|form| !form.iter().any(leads_on));
+        }
+
+        let mut parameters = merge_forms(forms, &known);
+        let described = Parameters::from(self.operands.clone());
+        for operand in parameters.iter_mut().filter(|p| p.flag.is_none()) {
+            if let Some(row) = described.find(operand) {
+                join(operand, row.clone());
+            }
+        }
+        let (mut operands, usage_flags): (Vec<_>, Vec<_>) =
+            parameters.into_iter().partition(|p| p.flag.is_none());
+        if operands.is_empty() && self.forms.is_empty() {
+            operands = self.operands;
+        }
+        let mut flags = Parameters::from(self.flags);
+        usage_flags.into_iter().for_each(|flag| flags.add(flag));
+        let mut flags = flags.into_vec();
+
+        let mut children = children(self.entries, subject, &known, false);
+        // A flag that only the usage lines of children show is theirs.
+        let theirs =
+            Parameters::from(children.iter().flat_map(|child| child.parameters.clone()).collect::<Vec<_>>());
+        flags.retain(|flag| {
+            !from_usage || runs_alone && !subject.words.is_empty() || theirs.find(flag).is_none()
+        });
+        if has_slot || is_group || self.forms.is_empty() && subject.words.is_empty() {
+            let sure: HashSet<_> = children.iter().map(|child| child.words.clone()).collect();
+            let doubtful = self::children(self.doubtful, subject, &known, true);
+            children.extend(doubtful.into_iter().filter(|child| !sure.contains(&child.words)));
+        }
+        operands.extend(flags);
+        Page {
+            words: subject.words.to_vec(),
+            parameters: operands,
+            inherited: self.inherited,
+            children: super::nest(children),
+            has_usage: !self.forms.is_empty(),
+            takes_operand,
+            runs_alone,
+            ..Page::default()
+        }
+    }
+}
+
+/// One page for each command, from all of its mentions.
+fn children(entries: Vec<Entry>, subject: Subject, known: &Parameters, doubtful: bool) -> Vec<Page> {
+    let mut places = HashMap::new();
+    let mut groups: Vec<Vec<Entry>> = Vec::new();
+    for entry in entries.into_iter().filter(|entry| !entry.words.is_empty()) {
+        let at = *places.entry(entry.words.clone()).or_insert(groups.len());
+        groups.resize_with(groups.len().max(at + 1), Vec::new);
+        groups[at].push(entry);
+    }
+    let page = |mentions: Vec<Entry>| {
+        let forms = mentions.iter().map(|entry| &entry.form);
+        let description = forms.clone().map(|form| form.description.trim()).find(|text| !text.is_empty());
+        let syntaxes = forms.filter(|form| !form.syntax.is_empty());
+        let mut parameters =
+            merge_forms(syntaxes.map(|form| form_parameters(&form.syntax, known)).collect(), known);
+        for parameter in parameters.iter_mut().filter(|p| p.flag.is_some()) {
+            if let Some(row) = known.find(parameter) {
+                let mention = std::mem::replace(parameter, row.clone());
+                join(parameter, mention);
+            }
+        }
+        let mut described: Vec<_> = mentions.iter().flat_map(|entry| entry.flags.clone()).collect();
+        join_lists(&mut described, Parameters::from(parameters).into_vec(), |_| true);
+        Page {
+            words: subject.child(&mentions[0].words),
+            description: description.unwrap_or_default().to_owned(),
+            parameters: described,
+            doubtful,
+            ..Page::default()
+        }
+    };
+    groups.into_iter().map(page).collect()
+}

@@ -1,0 +1,138 @@
+//! Reads one row of prose help as a parameter.
+
+use super::facts::describe;
+use super::layout::{Row, split_columns};
+use super::syntax::{
+    add_flag, alternatives, bare_name, enclosed, is_capitals, is_name, next_token, set_value, strip_dots,
+};
+use super::words::WORDS;
+use crate::surface::{Parameter, ValueKind};
+
+/// The row's first line without the star that marks it required, and whether it had one.
+fn unstarred<'a>(row: &Row<'a>) -> (&'a str, bool) {
+    let text = row.head.text.trim_start_matches(['*', ' ']);
+    (text, text.len() < row.head.text.len())
+}
+
+fn ends_cell(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with("  ")
+}
+
+/// Whether `token`, which fills a column of its own, is a type and not the description's start.
+fn is_type_column(token: &str, rest: &str) -> bool {
+    let fills_cell = ends_cell(rest) || rest.starts_with(" RANGE") || rest.starts_with(" [");
+    let is_type =
+        WORDS.types.kind(bare_name(token)).is_some() && (is_capitals(token) || token.starts_with('<'));
+    let is_placeholder =
+        is_capitals(token) && !rest.is_empty() || token.starts_with('<') && !token.contains(' ');
+    fills_cell && (is_type || is_placeholder || !alternatives(token).is_empty())
+}
+
+/// Whether `token`, one space after a flag, stands for its value.
+fn is_placeholder(token: &str, rest: &str) -> bool {
+    let is_tag = WORDS.phrases.required.has(token) || token.contains("default:");
+    let bracketed =
+        token.starts_with(['<', '[', '{', '"', '\'']) || token.starts_with('(') && token.contains('|');
+    let is_last = ends_cell(rest) || rest.starts_with([',', '|']) || rest.starts_with(" -");
+    !is_tag
+        && !["-", "--", "#", ":"].contains(&token)
+        && (bracketed || is_last || is_capitals(token) && token.len() > 1)
+}
+
+/// The flag that a row describes, and whether only one space parts it from its description.
+pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
+    let (mut rest, required) = unstarred(row);
+    let mut parameter = Parameter { required, ..Parameter::default() };
+    let mut has_value = false;
+    while let Some((token, after)) = next_token(rest, ",") {
+        let new_cell = rest.starts_with("  ");
+        let unwrapped = enclosed(token).filter(|(open, _)| *open == '[').map_or(token, |(_, inner)| inner);
+        // A description may open with another flag's name.
+        let opens_description =
+            new_cell && !ends_cell(after) && !after.starts_with(',') && !after.starts_with(" <");
+        let spellings = unwrapped.trim_end_matches(':').replace("|-", " -").replace("/-", " -");
+        if token.starts_with('-')
+            && opens_description
+            && parameter.flag.as_ref().is_some_and(|flag| flag.len() > 2)
+        {
+            break;
+        } else if add_spellings(&mut parameter, &spellings) {
+            has_value &= parameter.kind != ValueKind::Switch;
+        } else if parameter.flag.is_none() {
+            return None;
+        } else if [",", "/", "|", "or"].contains(&token) && after.trim_start().starts_with(['-', '[']) {
+            has_value = false;
+        } else if token == "RANGE" || token.contains("..") && !new_cell && parameter.kind != ValueKind::Switch
+        {
+            parameter.repeated |= token != "RANGE";
+        } else if if new_cell {
+            parameter.kind == ValueKind::Switch && is_type_column(token, after)
+        } else {
+            is_placeholder(token, after)
+        } {
+            if !has_value {
+                set_value(&mut parameter, token);
+                let is_choice = !parameter.choices.is_empty() && token.contains('|');
+                parameter.joined |= token.contains("[=");
+                parameter.value_optional =
+                    parameter.joined || enclosed(token).is_some_and(|(open, _)| open == '[') && !is_choice;
+            }
+            has_value = true;
+        } else {
+            break;
+        }
+        rest = after;
+        if token.ends_with(':') {
+            break;
+        }
+    }
+    describe(&mut parameter, row.description(strip_separator(rest)));
+    Some((parameter, !ends_cell(rest)))
+}
+
+/// Adds `-a -b=X`, in which only the last spelling can carry a value.
+fn add_spellings(parameter: &mut Parameter, mut text: &str) -> bool {
+    let mut any = false;
+    while let Some((token, rest)) = next_token(text, "") {
+        if !add_flag(parameter, token) {
+            if any {
+                set_value(parameter, token);
+            }
+            break;
+        }
+        any = true;
+        text = rest;
+    }
+    any
+}
+
+/// A description without the mark that some dialects put before it.
+pub fn strip_separator(description: &str) -> &str {
+    let text = description.trim_start();
+    ["- ", "-- ", "— ", "– ", "# ", ": "].iter().find_map(|mark| text.strip_prefix(mark)).unwrap_or(text)
+}
+
+/// The positional parameter that a row describes.
+pub fn operand_row(row: &Row) -> Option<Parameter> {
+    let (text, required) = unstarred(row);
+    let (term, mut rest) = split_columns(text);
+    let (token, after) = next_token(term, "")?;
+    let name = bare_name(token);
+    if !(after.is_empty() || strip_dots(after.trim()).1) || !is_name(name) && alternatives(token).is_empty() {
+        return None;
+    }
+    let mut parameter = Parameter { name: name.to_owned(), required, ..Parameter::default() };
+    set_value(&mut parameter, term);
+    if let Some((column, after)) =
+        next_token(rest, "").filter(|(column, after)| is_type_column(column, after))
+    {
+        if bare_name(column).eq_ignore_ascii_case(name) {
+            parameter.repeated |= column.contains("..");
+        } else {
+            set_value(&mut parameter, column);
+        }
+        rest = after;
+    }
+    describe(&mut parameter, row.description(strip_separator(rest)));
+    Some(parameter)
+}

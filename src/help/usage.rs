@@ -1,0 +1,336 @@
+//! Usage lines: which command each one is for, and the parameters that it names.
+
+use std::collections::HashMap;
+
+use super::layout::{Line, has_gap, split_columns};
+use super::rows::strip_separator;
+use super::syntax::{
+    add_flag, alternatives, bare_name, enclosed, is_flag, is_literal, set_value, strip_dots, tokens,
+};
+use super::words::WORDS;
+use super::{Parameters, Subject};
+use crate::surface::{Parameter, ValueKind};
+
+/// Brackets nested deeper than this are not read.
+const MAX_NESTING: usize = 8;
+
+/// One way to call a command.
+#[derive(Debug, Clone, Default)]
+pub struct Form {
+    /// What follows the command's words.
+    pub syntax: String,
+    pub description: String,
+}
+
+/// The lines of a usage section, with wrapped ones joined. Each still opens with the program's name.
+pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
+    let mut forms: Vec<Form> = Vec::new();
+    let mut start: Option<(&str, usize)> = None;
+    for line in lines {
+        let text = ["or:", "or ", "$ "]
+            .iter()
+            .fold(line.text.as_str(), |text, mark| text.trim_start_matches(mark).trim_start());
+        let first = text.split(' ').next().unwrap_or_default();
+        let (syntax, description) = match split_columns(text) {
+            (syntax, rest)
+                if !rest.starts_with(['[', '<', '(', '{'])
+                    && !is_flag(bare_name(rest).split(' ').next().unwrap_or_default()) =>
+            {
+                (syntax, rest)
+            }
+            _ => (text, ""),
+        };
+        let wraps = start.is_some_and(|(program, indent)| {
+            first != program && (line.indent > indent || !is_literal(first) || !has_gap(text))
+        });
+        match forms.last_mut().filter(|_| wraps) {
+            Some(form) if form.description.is_empty() && !is_sentence(syntax) => {
+                form.syntax.extend([" ", syntax])
+            }
+            Some(form) => form.description.extend([" ", text]),
+            None => {
+                start = Some((first, line.indent));
+                forms.push(Form {
+                    syntax: syntax.to_owned(),
+                    description: strip_separator(description).to_owned(),
+                });
+            }
+        }
+    }
+    forms
+}
+
+fn is_sentence(text: &str) -> bool {
+    let words = tokens(text);
+    let capitalised = |word: &&str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+    words.first().is_some_and(capitalised)
+        || words.iter().any(|word| is_literal(word) && WORDS.usage.sentence.has(word))
+}
+
+/// How many of `tokens` name the program: `tool`, `python -m tool`, `java -jar tool.jar`.
+pub fn program_length(tokens: &[&str]) -> usize {
+    let launcher = tokens.first().and_then(|first| first.rsplit('/').next()?.split('.').next());
+    match tokens.get(1) {
+        _ if !launcher.is_some_and(|name| WORDS.usage.launchers.has(name)) => tokens.len().min(1),
+        Some(&"-m" | &"-jar") => tokens.len().min(3),
+        Some(script)
+            if !script.starts_with(['-', '[', '<']) && (script.contains('.') || tokens[0].ends_with('x')) =>
+        {
+            2
+        }
+        _ => 1,
+    }
+}
+
+/// What follows the subject's words in a usage line. `None` when the line is for another command.
+pub fn after_words(line: &str, subject: Subject) -> Option<String> {
+    let tokens = tokens(line);
+    let Some(last) = subject.words.last() else {
+        return Some(tokens[program_length(&tokens)..].join(" "));
+    };
+    let names_it = |token: &&str| {
+        let token = enclosed(token).filter(|(open, _)| *open == '(').map_or(*token, |(_, inner)| inner);
+        token.split('|').any(|name| name.trim().trim_end_matches(',') == last)
+            || token
+                .strip_suffix(last.as_str())
+                .is_some_and(|start| start.strip_suffix('-') == Some(subject.tool))
+    };
+    // The last word may also be the tool's name, or an earlier word.
+    let earlier =
+        subject.words.iter().filter(|word| *word == last).count() - 1 + usize::from(subject.tool == last);
+    let at = tokens.iter().enumerate().filter(|(_, token)| names_it(token)).take(earlier + 1).last()?.0;
+    Some(tokens[at + 1..].join(" "))
+}
+
+pub fn is_command_slot(parameter: &Parameter) -> bool {
+    let last_word = parameter.name.rsplit([' ', '_']).next().unwrap_or_default();
+    parameter.flag.is_none() && WORDS.usage.any_command.has(last_word)
+}
+
+/// Collects the parameters of one form.
+struct Reader<'a> {
+    /// The flags that rows describe, which tell a switch before an operand from a flag with its value.
+    known: &'a Parameters,
+    found: Vec<Parameter>,
+}
+
+impl Reader<'_> {
+    fn group(&mut self, text: &str, required: bool, depth: usize) {
+        let tokens = tokens(text);
+        let branches: Vec<_> = tokens.split(|token| *token == "|").collect();
+        let is_flag_branch = |branch: &&[&str]| {
+            branch.first().is_some_and(|token| token.trim_start_matches(['[', '(']).starts_with('-'))
+        };
+        let required = required && (branches.len() == 1 || !branches.iter().any(is_flag_branch));
+        let start = self.found.len();
+        let mut has_operand = false;
+        for branch in &branches {
+            // Alternative operands fill the same place.
+            if is_flag_branch(branch) || !std::mem::replace(&mut has_operand, true) {
+                self.sequence(branch, required, depth);
+            }
+        }
+        if let (2, [short, long]) = (branches.len(), &mut self.found[start..])
+            && let (Some(letter), Some(flag)) = (&short.flag, &long.flag)
+            && letter.len() == 2
+            && flag.starts_with("--")
+            && (self.known.is_empty()
+                || self.known.flag(letter).is_none() && flag[1..].starts_with(&letter.to_ascii_lowercase()))
+        {
+            long.aliases.push(letter.clone());
+            self.found.remove(start);
+        }
+    }
+
+    fn sequence(&mut self, mut tokens: &[&str], required: bool, depth: usize) {
+        while let [token, rest @ ..] = tokens {
+            tokens = rest;
+            let (bare, repeated) = strip_dots(token.trim_end_matches(','));
+            let start = self.found.len();
+            let mut flag = Parameter { required, ..Parameter::default() };
+            if add_flag(&mut flag, bare) {
+                tokens = self.flag(flag, tokens, depth);
+            } else if let Some((open, inner)) =
+                enclosed(bare).filter(|(open, _)| *open != '<' && alternatives(bare).is_empty())
+            {
+                if names_any_flags(inner) || token.eq(&"[arguments...]") || depth >= MAX_NESTING {
+                    continue;
+                } else if inner.split(' ').all(is_literal) && open == '[' {
+                    self.operand(inner, false);
+                } else if open != '(' || inner.contains(['|', '<', '-', '[']) {
+                    self.group(inner, required && open != '[', depth + 1);
+                }
+            } else if !names_any_flags(bare_name(bare)) {
+                let is_set = bare.starts_with('[') && enclosed(bare).is_some();
+                self.operand(bare, required && !is_set);
+            }
+            let from = if bare.is_empty() { start.saturating_sub(1) } else { start };
+            self.found.iter_mut().skip(from).for_each(|parameter| parameter.repeated |= repeated);
+        }
+    }
+
+    /// Adds a flag, and returns the tokens after its value.
+    fn flag<'t, 's>(
+        &mut self,
+        mut flag: Parameter,
+        mut tokens: &'t [&'s str],
+        depth: usize,
+    ) -> &'t [&'s str] {
+        let spelling = flag.flag.clone().unwrap_or_default();
+        let known = self.known.flag(&spelling);
+        let takes_value = known.map(|known| known.kind != ValueKind::Switch && !known.joined);
+        let is_value = |token: &str| {
+            let name = bare_name(token);
+            let is_optional = token.starts_with('[') && alternatives(token).is_empty();
+            !name.starts_with('-')
+                && !names_any_flags(name)
+                && takes_value.unwrap_or(!is_optional || depth > 0)
+        };
+        if let [value, rest @ ..] = tokens
+            && flag.kind == ValueKind::Switch
+            && is_value(value)
+        {
+            set_value(&mut flag, value);
+            flag.repeated &= *value != "...";
+            flag.value_optional = value.starts_with('[') && flag.choices.is_empty();
+            tokens = rest;
+            if let [more, rest @ ..] = tokens
+                && more.contains("..")
+                && [flag.placeholder.as_str(), ""].contains(&bare_name(more))
+            {
+                flag.repeated = true;
+                tokens = rest;
+            }
+        }
+        // `[-abc]` is three switches, unless a row describes `-abc`.
+        let letters = &spelling[1..];
+        let is_cluster = known.is_none()
+            && letters.len() > 1
+            && flag.kind == ValueKind::Switch
+            && !letters.contains('-')
+            && (letters.contains(char::is_uppercase)
+                || letters.chars().all(|letter| self.known.flag(&format!("-{letter}")).is_some()));
+        if is_cluster {
+            for letter in letters.chars() {
+                let mut switch = Parameter::default();
+                if add_flag(&mut switch, &format!("-{letter}")) {
+                    self.found.push(switch);
+                }
+            }
+        } else {
+            self.found.push(flag);
+        }
+        tokens
+    }
+
+    fn operand(&mut self, token: &str, required: bool) {
+        let mut operand = Parameter { required, ..Parameter::default() };
+        set_value(&mut operand, token);
+        operand.name =
+            if operand.choices.is_empty() { operand.placeholder.clone() } else { operand.choices.join("|") };
+        if !operand.name.starts_with(char::is_alphanumeric) {
+            return;
+        }
+        match self.found.last_mut() {
+            Some(last) if last.flag.is_none() && last.name == operand.name && !required => {
+                last.repeated = true
+            }
+            _ => self.found.push(operand),
+        }
+    }
+}
+
+/// `OPTIONS`, `global options`, `diff-options`.
+fn names_any_flags(name: &str) -> bool {
+    let name = name.trim_matches(|c| "<>.".contains(c));
+    !name.starts_with('-')
+        && !name.contains(['[', '<', '|'])
+        && name.rsplit([' ', '-', '_']).next().is_some_and(|word| WORDS.usage.any_flags.has(word))
+}
+
+/// The parameters of one form, in its order.
+pub fn form_parameters(syntax: &str, known: &Parameters) -> Vec<Parameter> {
+    let mut reader = Reader { known, found: Vec::new() };
+    reader.group(if strip_dots(syntax).1 { syntax } else { syntax.trim_end_matches('.') }, true, 0);
+    reader.found
+}
+
+/// The parameters of all forms together. One is required only when every form needs it.
+pub fn merge_forms(forms: Vec<Vec<Parameter>>, known: &Parameters) -> Vec<Parameter> {
+    let is_query = |parameter: &Parameter| ["help", "h", "version", "V"].contains(&parameter.name.as_str());
+    let only_asks = |form: &Vec<Parameter>| !form.is_empty() && form.iter().all(is_query);
+    let working = || forms.iter().filter(|form| !only_asks(form));
+    let needed_operands =
+        working().map(|form| form.iter().filter(|p| p.flag.is_none() && p.required).count()).min();
+    let spelling =
+        |flag: &String| known.flag(flag).and_then(|known| known.flag.clone()).unwrap_or(flag.clone());
+    let mut needed_by: HashMap<String, usize> = HashMap::new();
+    for flag in working().flatten().filter(|p| p.required).filter_map(|p| p.flag.as_ref()) {
+        *needed_by.entry(spelling(flag)).or_default() += 1;
+    }
+    let count = working().count();
+    let mut operands_left = needed_operands.unwrap_or_default();
+    let mut merged = Parameters::default();
+    let mut has_operands = false;
+    for form in forms {
+        let gives_operands = !has_operands;
+        for mut parameter in form {
+            match &parameter.flag {
+                Some(flag) => {
+                    parameter.required = needed_by.get(&spelling(flag)).is_some_and(|n| *n >= count)
+                }
+                None if gives_operands => {
+                    has_operands = true;
+                    parameter.required &= operands_left > 0;
+                    operands_left -= usize::from(parameter.required);
+                }
+                None => continue,
+            }
+            merged.add(parameter);
+        }
+    }
+    merged.into_vec()
+}
+
+/// The parameters that an error names for the command `words`: in usage lines, or in a list of valid flags.
+pub fn usage_parameters(text: &str, words: &[String]) -> Vec<Parameter> {
+    let subject = Subject { tool: "", words };
+    let none = Parameters::default();
+    let mut forms = Vec::new();
+    let mut listed = Vec::new();
+    let page = super::prose::read(text, subject);
+    let mut all = Parameters::from(if page.has_usage { page.parameters } else { Vec::new() });
+    for line in text.lines().flat_map(|line| line.split(". ")) {
+        let lower = line.to_ascii_lowercase();
+        if let Some(start) = lower.find("usage:").map(|at| at + "usage:".len()) {
+            let usage = line[start..].trim().trim_matches('`');
+
+            forms.extend(after_words(usage, subject).map(|syntax| form_parameters(&syntax, &none)));
+        } else if let Some(start) = WORDS.phrases.flag_list.ends_in(&lower).max() {
+            let items = line[start..].split([',', ':', ';']).flat_map(|item| item.split(" and "));
+            let items = items.map(|item| {
+                item.trim_matches([' ', '.', '\'', '"', '`', ')']).trim_start_matches("flags are ")
+            });
+            listed.extend(items.filter(|item| item.starts_with('-')).flat_map(listed_flags));
+        }
+    }
+    if !page.has_usage {
+        merge_forms(forms, &none).into_iter().for_each(|parameter| all.add(parameter));
+    }
+    listed.into_iter().for_each(|parameter| all.add(parameter));
+    all.into_vec()
+}
+
+/// A list of flags seldom shows their values, so one without a placeholder may still take one.
+fn listed_flags(item: &str) -> Vec<Parameter> {
+    let flags = form_parameters(item, &Parameters::default()).into_iter().filter(|p| p.flag.is_some());
+    let unknown_kind = |kind| if kind == ValueKind::Switch { ValueKind::Text } else { kind };
+    flags
+        .map(|p| Parameter {
+            required: false,
+            value_optional: p.kind == ValueKind::Switch,
+            kind: unknown_kind(p.kind),
+            ..p
+        })
+        .collect()
+}
