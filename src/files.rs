@@ -3,9 +3,11 @@
 use std::fs::{File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -17,6 +19,9 @@ pub fn read_text(path: &Path) -> Result<String> {
     let refuse = |code, problem: String, suggestion| {
         Error::new(ErrorKind::Usage, code, format!("{} {problem}", path.display()), suggestion)
     };
+    if path.is_dir() {
+        return Err(not_a_file(path));
+    }
     let limit = MAX_MIB << 20;
     let mut bytes = Vec::new();
     File::open(path)
@@ -34,33 +39,82 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Writes a file so that a reader, or a crash, finds the old content or the new and never a part.
 /// A file that is replaced keeps its mode, and a symbolic link keeps pointing at it.
 pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let replaced = destination.metadata().ok();
-        if replaced.as_ref().is_some_and(|replaced| !replaced.is_file()) {
-            // Renaming would put a plain file in the place of a device or a pipe.
-            return std::fs::write(destination, content);
-        }
-        let draft = write_draft(&destination, content.as_ref())?;
-        if let Some(replaced) = replaced {
+    is_occupied(path)?;
+    write_through_draft(path, content.as_ref(), |draft, destination| {
+        if let Ok(replaced) = destination.metadata() {
             draft.as_file().set_permissions(replaced.permissions())?;
         }
-        draft.persist(destination)?;
-        Ok(())
-    };
-    write().map_err(|cause| Error::file("write", path, &cause))
+        Ok(draft.persist(destination)?)
+    })
 }
 
-/// Puts `content` on disk in a hidden file beside `destination`, making the folder if need be.
-pub(crate) fn write_draft(destination: &Path, content: &[u8]) -> io::Result<tempfile::NamedTempFile> {
-    let folder = destination.parent().unwrap_or(destination);
-    std::fs::create_dir_all(folder)?;
-    // The umask narrows this mode, as it does for any new file.
-    let mut draft =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-    draft.write_all(content)?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
+/// As [`write_atomically`], but fails where the file exists, even if it appeared a moment ago.
+pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    write_through_draft(
+        path,
+        content.as_ref(),
+        |draft, destination| Ok(draft.persist_noclobber(destination)?),
+    )
+}
+
+/// Puts `content` on disk in a hidden file beside `path`, and has `publish` rename it.
+fn write_through_draft(
+    path: &Path,
+    content: &[u8],
+    publish: impl FnOnce(NamedTempFile, &Path) -> io::Result<File>,
+) -> Result<()> {
+    let destination = resolve(path);
+    let folder = destination.parent().unwrap_or(&destination);
+    let write = || {
+        std::fs::create_dir_all(folder)?;
+        // The umask narrows this mode, as it does for any new file.
+        let mut draft =
+            tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        draft.write_all(content)?;
+        draft.as_file().sync_all()?;
+        publish(draft, &destination)
+    };
+    write().map(drop).map_err(|cause| Error::file("write", path, &cause))
+}
+
+/// Whether a write to `path` would replace a file. A folder, a device or a pipe there is an error.
+pub fn is_occupied(path: &Path) -> Result<bool> {
+    match path.metadata() {
+        Ok(found) if found.is_file() => Ok(true),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(path.is_symlink()),
+        Err(cause) if cause.kind() != io::ErrorKind::NotADirectory => Err(Error::file("write", path, &cause)),
+        _ => Err(not_a_file(path)),
+    }
+}
+
+fn not_a_file(path: &Path) -> Error {
+    let message = format!("{} does not name a plain file", path.display());
+    Error::new(
+        ErrorKind::Usage,
+        "NOT_A_FILE",
+        message,
+        "Give the path of a file, with the file's own name last.",
+    )
+}
+
+/// The absolute form of `path`, through the links of as much of it as exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = whole.ancestors().find_map(|part| {
+        Some(
+            part.canonicalize()
+                .ok()?
+                .components()
+                .chain(whole.strip_prefix(part).ok()?.components())
+                .collect(),
+        )
+    });
+    real.unwrap_or(whole)
+}
+
+/// JSON with one entry a line, so that a change to the file reads well in review.
+pub fn json_text(value: &impl Serialize) -> String {
+    format!("{:#}\n", serde_json::json!(value))
 }
 
 /// Parses TOML. The error has `code`, the file and line, and the nearest match for an unknown name.

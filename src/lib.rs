@@ -1,5 +1,6 @@
 //! Tells whether a command-line program is fit for AI agents to call.
 
+pub mod cli;
 pub mod config;
 pub mod discover;
 pub mod error;

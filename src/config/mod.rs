@@ -1,6 +1,7 @@
 //! `cli-audit.toml`: what a maintainer knows and the audit cannot guess.
 
 mod file;
+mod starter;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use serde::Deserialize;
 use crate::terms::{Edition, Level};
 
 pub use file::ConfigFile;
+pub use starter::starter;
 
 /// The name that a config has at a project's root.
 pub const FILE_NAME: &str = "cli-audit.toml";

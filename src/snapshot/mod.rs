@@ -101,11 +101,4 @@ impl Snapshot {
         }
         serde_json::from_str(text).map_err(invalid)
     }
-
-    /// Writes one entry a line, so that a change reads well in review.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let text =
-            serde_json::to_string_pretty(self).map_err(|cause| Error::file("write", path, &cause.into()))?;
-        files::write_atomically(path, text + "\n")
-    }
 }

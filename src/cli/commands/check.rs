@@ -1,0 +1,123 @@
+//! `check` and `discover`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::launch::{gate_failed, launch};
+use crate::cli::args::{CheckArgs, ProbeArgs, ReportArgs};
+use crate::cli::console::Console;
+use crate::cli::pending::audit;
+use crate::cli::usage;
+use crate::error::{Error, ErrorKind, Result};
+use crate::files;
+use crate::options::{Options, Selection};
+use crate::render::human::{self, HumanOptions};
+use crate::render::{Context, Format, github};
+use crate::report::Report;
+
+pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
+    let options = Options {
+        require: args.require,
+        baseline: args.baseline,
+        depth: args.depth,
+        selection: Selection {
+            layers: args.filter.layer,
+            priorities: args.filter.priority,
+            dimensions: args.filter.dimension,
+            rules: args.rule,
+            commands: args.command,
+        },
+        ..args.probe.options(Some(args.catalogue), console)
+    };
+    let report_files = claim_report_files(args.reports)?;
+    if console.flags.dry_run {
+        return plan(options, console);
+    }
+
+    let audit = launch(audit::run, options, console)?;
+    let report = &audit.report;
+    let on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+    if on_github || !report_files.is_empty() {
+        let context = Context::find(report, audit.project_root.as_deref(), &audit.target.argv);
+        for (format, path) in &report_files {
+            files::write_atomically(path, format.render(report, &context))?;
+        }
+        if on_github {
+            tell_github(report, &context, console);
+        }
+    }
+    console.respond(report, || human::report(report, &HumanOptions { verbose: args.verbose }))?;
+    if report.gate.passed { Ok(()) } else { Err(gate_failed(&report.gate.reason, first_step(report))) }
+}
+
+pub fn discover(args: ProbeArgs, console: &Console) -> Result<()> {
+    let discovery = launch(audit::discover, args.options(None, console), console)?;
+    console.respond(&discovery, || human::discovery(&discovery))
+}
+
+/// Lists the probes of an audit, in place of running it.
+pub fn plan(options: Options, console: &Console) -> Result<()> {
+    let plan = launch(audit::plan, options, console)?;
+    console.respond(&plan, || human::plan(&plan))
+}
+
+/// The report files that were asked for. One that may not be written is refused before the audit.
+fn claim_report_files(args: ReportArgs) -> Result<Vec<(Format, PathBuf)>> {
+    let is_json = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+    let badge = if args.badge.as_deref().is_some_and(is_json) { Format::BadgeJson } else { Format::BadgeSvg };
+    let asked = [
+        (Format::Sarif, args.sarif),
+        (Format::Junit, args.junit),
+        (Format::Markdown, args.markdown),
+        (badge, args.badge),
+    ];
+
+    let mut claimed: Vec<(Format, PathBuf)> = Vec::new();
+    for (format, path) in asked.into_iter().filter_map(|(format, path)| Some((format, path?))) {
+        if claimed.iter().any(|(_, other)| files::resolve(other) == files::resolve(&path)) {
+            let message = format!("two reports would both be written to {}", path.display());
+            return Err(usage::error("INVALID_USAGE", message, "Give each report a file of its own."));
+        }
+        if files::is_occupied(&path)? && !holds_report(&path, format)? {
+            return Err(Error::new(
+                ErrorKind::Conflict,
+                "FILE_EXISTS",
+                format!("{} exists, and is not an earlier report of this kind", path.display()),
+                "Name another file, or remove this one first.",
+            ));
+        }
+        claimed.push((format, path));
+    }
+    Ok(claimed)
+}
+
+/// An empty file counts, because scripts make one with `mktemp` and it has nothing to lose.
+fn holds_report(path: &Path, format: Format) -> Result<bool> {
+    match files::read_text(path) {
+        Ok(text) => Ok(text.is_empty() || format.recognises(&text)),
+        Err(not_text) if not_text.kind == ErrorKind::Usage => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+fn tell_github(report: &Report, context: &Context, console: &Console) {
+    console.log(&github::annotations(report, context));
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
+    let summary = std::fs::File::options().create(true).append(true).open(&path);
+    // The verdict stands without its summary.
+    if let Err(cause) = summary.and_then(|mut file| file.write_all(github::summary(report).as_bytes())) {
+        console.warn(&Error::file("write", path.as_ref(), &cause).message);
+    }
+}
+
+/// What to do first about a closed gate.
+fn first_step(report: &Report) -> String {
+    let new_failure = report.baseline.as_ref().and_then(|changes| changes.new_failures.first());
+    match (new_failure, report.next_steps.first()) {
+        (Some(failure), _) => {
+            format!("Fix what is new since the baseline: `cli-audit rules {}` says how.", failure.rule)
+        }
+        (None, Some(step)) => format!("Start here: {}", step.fix),
+        (None, None) => "The report says, for each unverified rule, what would settle it.".to_owned(),
+    }
+}

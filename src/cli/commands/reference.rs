@@ -1,0 +1,52 @@
+//! The commands that only look something up: `rules`, `skills` and `completions`.
+
+use crate::cli::args::{self, FilterArgs, RulesArgs};
+use crate::cli::console::Console;
+use crate::cli::pending::rules::{self, Catalogue};
+use crate::cli::{NAME, agent};
+use crate::error::Result;
+use crate::render::human;
+use crate::report::rule::RuleSummary;
+use crate::terms::Edition;
+
+pub fn rules(args: RulesArgs, console: &Console) -> Result<()> {
+    let edition = args.catalogue.spec.unwrap_or(Edition::V0_1);
+    let rules_dir = args.catalogue.rules_dir.as_deref();
+    if let Some(id) = &args.id {
+        let explanation = Catalogue::load(edition, rules_dir)?.explain(id)?;
+        return console.respond(&explanation, || human::explanation(&explanation));
+    }
+    let mut list = match (edition, rules_dir) {
+        // The usual list was made at compile time, so no rule file is parsed for it.
+        (Edition::V0_1, None) => rules::index().to_vec(),
+        _ => Catalogue::load(edition, rules_dir)?.summaries(),
+    };
+    list.retain(|rule| is_wanted(rule, &args.filter));
+    console.respond(&list, || human::rule_list(&list))
+}
+
+fn is_wanted(rule: &RuleSummary, filter: &FilterArgs) -> bool {
+    fn allows<T: PartialEq>(wanted: &[T], value: T) -> bool {
+        wanted.is_empty() || wanted.contains(&value)
+    }
+    allows(&filter.layer, rule.layer)
+        && allows(&filter.priority, rule.priority)
+        && allows(&filter.dimension, rule.dimension)
+}
+
+pub fn skills(name: Option<&str>, console: &Console) -> Result<()> {
+    if let Some(skill) = name.and_then(agent::skill) {
+        return console.respond(&skill, || agent::body(skill.content.unwrap_or_default()).to_owned());
+    }
+    let skills = agent::skills();
+    console.respond(&skills, || {
+        skills.iter().map(|skill| format!("{:17}{}\n", skill.name, skill.description)).collect()
+    })
+}
+
+pub fn completions(shell: clap_complete::Shell, console: &Console) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut args::definition(), NAME, &mut script);
+    let script = String::from_utf8_lossy(&script);
+    if console.flags.agent { console.respond(&script, String::new) } else { console.text(&script) }
+}
