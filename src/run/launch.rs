@@ -46,6 +46,7 @@ impl Ceiling {
 }
 
 /// What a sandbox is asked to enforce.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub struct Policy {
     /// False with `--no-sandbox`.
     pub enforced: bool,

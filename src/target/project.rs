@@ -1,13 +1,11 @@
 //! Finds the project that a program belongs to, and never one that merely lies above it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use crate::error::ErrorKind;
 use crate::{Error, Result};
 
-/// What the audit reads. The nearest folder with one of these is a root.
-const OWN_MARKS: &[&str] = &["agent/", "cli-audit.toml"];
 /// What marks the top of a package.
 #[rustfmt::skip]
 const MANIFESTS: &[&str] = &[
@@ -41,24 +39,29 @@ fn is_named(folder: &Path, names: &[&str]) -> bool {
     names.iter().any(|name| folder.ends_with(name))
 }
 
-fn is_hidden(folder: &Path) -> bool {
+fn is_same(real: &Path, other: Option<PathBuf>) -> bool {
+    other.is_some_and(|other| other.canonicalize().is_ok_and(|other| other == real))
+}
+
+/// A hidden folder in the home, which is where installers and version managers live.
+fn is_dot_folder(folder: &Path) -> bool {
     folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        && folder.parent().is_some_and(|parent| is_same(parent, env::home_dir()))
 }
 
 /// The home folder, the folder for temporary files, or one of the machine's.
 fn is_top(folder: &Path) -> bool {
-    let mut personal = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
     SYSTEM_FOLDERS.iter().any(|system| folder == Path::new(system))
-        || personal.any(|top| top.canonicalize().is_ok_and(|top| top == folder))
+        || is_same(folder, env::home_dir())
+        || is_same(folder, Some(env::temp_dir()))
 }
 
 /// Whether a folder holds the files of many projects, and so is no single tool's own.
 pub fn is_shared(folder: &Path) -> bool {
-    let is_prefix =
-        |parent: &Path| is_top(parent) || (is_hidden(parent) && parent.parent().is_some_and(is_top));
     is_top(folder)
         || is_named(folder, INSTALL_FOLDERS)
-        || (is_named(folder, PROGRAM_FOLDERS) && folder.parent().is_some_and(is_prefix))
+        || (is_named(folder, PROGRAM_FOLDERS)
+            && folder.parent().is_some_and(|it| is_top(it) || is_dot_folder(it)))
 }
 
 /// A root that the user named.
@@ -88,7 +91,7 @@ pub fn of_file(file: &Path, name: &str) -> Option<PathBuf> {
         return of_entry_point(environment, name);
     }
     // Whatever the folder is, these beside the program can only be meant for it.
-    if has_any(folder, OWN_MARKS) {
+    if has_own_marks(folder) {
         return Some(folder.to_owned());
     }
     search(folder)
@@ -99,19 +102,17 @@ pub fn of_file(file: &Path, name: &str) -> Option<PathBuf> {
 fn search(start: &Path) -> Option<PathBuf> {
     let mut package: Option<&Path> = None;
     for folder in start.ancestors() {
-        let is_own = has_any(folder, OWN_MARKS);
-        // A version manager is a hidden repository in the home folder.
-        let is_manager =
-            is_hidden(folder) && folder.parent().is_some_and(is_top) && !is_own && folder != start;
+        let is_own = has_own_marks(folder);
+        let is_manager = is_dot_folder(folder) && !is_own && folder != start;
         if is_shared(folder) || is_manager || has_any(folder, ENVIRONMENT_MARKS) {
             break;
         }
         match package {
             Some(member) if is_own && lists_member(folder, member) => return Some(folder.to_owned()),
             Some(_) if is_own => break,
-            None if is_own && !is_source_folder(folder) => return Some(folder.to_owned()),
+            None if is_own => return Some(folder.to_owned()),
             None if has_any(folder, MANIFESTS) => package = Some(folder),
-            None if has_any(folder, WEAK_MARKS) => return Some(folder.to_owned()),
+            None if has_any(folder, WEAK_MARKS) && !is_inner(folder) => return Some(folder.to_owned()),
             _ => {}
         }
         if folder.join(".git").exists() {
@@ -121,12 +122,17 @@ fn search(start: &Path) -> Option<PathBuf> {
     package.map(Path::to_owned)
 }
 
-/// Whether `agent/` here is a module of the program's code, and not the spec's folder.
-fn is_source_folder(folder: &Path) -> bool {
-    !folder.join("cli-audit.toml").exists()
-        && has_any(&folder.join("agent"), &["__init__.py", "index.js", "index.ts", "mod.rs"])
-        && !has_any(folder, MANIFESTS)
-        && !has_any(folder, WEAK_MARKS)
+/// Whether a folder has what the audit reads. `agent/` does not count when it is a module of the code.
+fn has_own_marks(folder: &Path) -> bool {
+    let agent = folder.join("agent");
+    let is_code = has_any(&agent, &["__init__.py", "index.js", "index.ts", "mod.rs"])
+        && !has_any(&agent, &["brief.md"]);
+    (agent.is_dir() && !is_code) || folder.join("cli-audit.toml").exists()
+}
+
+/// A folder of sources may have an AGENTS.md of its own, below the project's.
+fn is_inner(folder: &Path) -> bool {
+    !folder.join(".git").exists() && (is_named(folder, &["src"]) || folder.join("__init__.py").exists())
 }
 
 fn lists_member(workspace: &Path, member: &Path) -> bool {
@@ -155,7 +161,7 @@ fn of_entry_point(environment: &Path, name: &str) -> Option<PathBuf> {
             .filter_map(|line| line.split_once('='))
             .find(|(key, _)| key.trim() == name)?;
         let package = record.with_file_name(function.trim().split(['.', ':']).next()?);
-        source_folder(&record).or_else(|| has_any(&package, OWN_MARKS).then_some(package))
+        source_folder(&record).or_else(|| has_own_marks(&package).then_some(package))
     })
 }
 

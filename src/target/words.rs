@@ -74,21 +74,19 @@ pub fn read(program: &Path, rest: &[String], base: &Path) -> Result<Command> {
     let mut seeking = is_launcher(&first);
     let mut previous = "";
     for word in rest {
-        let mut anchored = anchor(word, base);
+        let is_launchers_value = seeking && VALUED_OPTIONS.contains(&previous);
+        let mut anchored = anchor(word, base, is_launchers_value);
         let is_own = word.starts_with('-') || word.contains('=') || LAUNCH_VERBS.contains(&word.as_str());
-        if !seeking || is_own {
-        } else if VALUED_OPTIONS.contains(&previous) {
-            if base.join(word).exists() {
-                anchored = program::join(base, word).to_string_lossy().into_owned();
-            }
-        } else if previous == "-m" && command.argv.iter().any(|word| is_python(word)) {
-            command.find_module(word, base);
+        let is_inline = INLINE_OPTIONS.contains(&previous) && !base.join(word).is_file();
+        if seeking && (is_inline || !(is_own || is_launchers_value || is_launcher(word))) {
             (anchored, seeking) = (word.clone(), false);
-        } else if INLINE_OPTIONS.contains(&previous) && !base.join(word).is_file() {
-            (anchored, seeking, command.belongs_to_caller) = (word.clone(), false, true);
-        } else if !is_launcher(word) {
-            anchored = command.find_script(word, base)?;
-            seeking = false;
+            if is_inline {
+                command.belongs_to_caller = true;
+            } else if previous == "-m" && command.argv.iter().any(|word| is_python(word)) {
+                command.find_module(word, base);
+            } else {
+                anchored = command.find_script(word, base)?;
+            }
         }
         command.argv.push(anchored);
         previous = word;
@@ -134,11 +132,12 @@ impl Command {
 }
 
 /// Makes absolute each relative path in a word, also after `=` and in a list with colons. A plain
-/// word is left alone even if a file has its name: in `git status` or `npm test` it is a command.
-fn anchor(word: &str, base: &Path) -> String {
+/// word is left alone as a rule, even if a file has its name: in `git status` or `npm test` it is a command.
+fn anchor(word: &str, base: &Path, even_if_plain: bool) -> String {
     let start = word.find('=').map_or(0, |at| at + 1);
     let anchor_one = |part: &str| {
-        let is_path = part.contains(['/', '.']) && base.join(part.trim_end_matches('*')).exists();
+        let is_path = (part.contains(['/', '.']) || (even_if_plain && !part.is_empty()))
+            && base.join(part.trim_end_matches('*')).exists();
         if is_path && !part.starts_with('/') {
             program::join(base, part).to_string_lossy().into_owned()
         } else {

@@ -4,6 +4,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
 
 use cli_audit::run::{Ceiling, Containment, Entry, Invocation, Outcome, Runner, State, Streams};
 use cli_audit::target::Target;
@@ -90,4 +92,39 @@ pub fn is_running(marker: &str) -> bool {
     let lines =
         fs::read_dir("/proc").unwrap().flatten().flat_map(|entry| fs::read(entry.path().join("cmdline")));
     lines.into_iter().any(|line| text(&line).contains(marker))
+}
+
+/// Whether this is the run of the calling test in a process of its own, with a made-up home and
+/// these variables. In the first process it starts that run, and checks that it passes.
+pub fn in_own_process(variables: &[(&str, &str)]) -> bool {
+    const MARK: &str = "CLI_AUDIT_TEST_IN_OWN_PROCESS";
+    if std::env::var_os(MARK).is_some() {
+        return true;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let [home, temp] = ["home", "tmp"].map(|name| folder.path().join(name));
+    [&home, &temp].iter().for_each(|path| fs::create_dir(path).unwrap());
+    let output = Command::new(std::env::current_exe().unwrap())
+        .args([std::thread::current().name().unwrap(), "--exact", "--nocapture"])
+        .envs([(MARK, &home), ("HOME", &home), ("TMPDIR", &temp)])
+        .envs(variables.iter().copied())
+        .output()
+        .unwrap();
+    assert!(text(&output.stdout).contains("1 passed"), "{}{}", text(&output.stdout), text(&output.stderr));
+    false
+}
+
+/// The real Python behind any version manager's shim, which is slow to start.
+pub fn python() -> &'static str {
+    static PYTHON: LazyLock<String> = LazyLock::new(|| {
+        let output =
+            Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output();
+        text(&output.unwrap().stdout)
+    });
+    &PYTHON
+}
+
+pub fn runner(words: &[&str], ceiling: Ceiling) -> Runner {
+    let target = resolve(words, &std::env::temp_dir()).unwrap();
+    Runner::with_ceiling(&target, &Containment::default(), None, ceiling).unwrap()
 }

@@ -232,7 +232,7 @@ impl Launcher {
     pub fn serve(&mut self) -> bool {
         let made_group = self.supervisor.as_ref().is_some_and(Supervisor::serve);
         self.new_groups += usize::from(made_group);
-        made_group && self.new_groups % GROUPS_PER_COUNT == 0
+        made_group && self.new_groups.is_multiple_of(GROUPS_PER_COUNT)
     }
 
     /// With `input`, also finds out whether the probe waits for it.
