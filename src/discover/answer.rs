@@ -89,7 +89,7 @@ impl Answer {
     /// Whether some line says that there is no such command.
     pub fn rejects_command(&self) -> bool {
         let says_so =
-            |line: &str| WORDS.phrases.unknown.occurs_in(line) && WORDS.usage.any_command.occurs_in(line);
+            |line: &str| WORDS.phrases.unknown.occurs_in(line) && WORDS.phrases.command.occurs_in(line);
         self.text().lines().any(says_so)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::Asker;
-use super::answer::Answer;
+
 use crate::error::Result;
 use crate::help::words::WORDS;
 use crate::help::{Page, join_lists};
@@ -31,9 +31,9 @@ impl Asker<'_> {
     pub fn described(&self, describer: &str, words: &[String]) -> Result<Option<Page>> {
         let mut args = words.to_vec();
         args.insert(if describer.starts_with('-') { words.len() } else { 0 }, describer.to_owned());
-        let answer = Answer::new(&*(self.ask)(&args)?);
+        let answer = self.answer(&args, &[])?;
         let page = answer.page(self.subject(words)).filter(|page| page.declared.is_some());
-        Ok(page.filter(|page| words.is_empty() || !self.is_ancestors(&answer, page)).map(undeclared))
+        Ok(page.filter(|page| self.ancestor_in(&answer, page).is_none()).map(undeclared))
     }
 
     /// Adds parameters to `commands` when the help gave none to any of the tool's own.

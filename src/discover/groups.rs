@@ -31,18 +31,13 @@ fn may_be_group(page: &Page) -> bool {
     let is_thorough = page.has_usage
         && page.declared.is_none()
         && page.parameters.iter().any(|p| !p.description.is_empty());
-    let is_help = page.words.last().is_some_and(|word| word == "help");
+    let is_help = page.words.last().is_some_and(|word| WORDS.commands.about_commands.has(word));
     !is_help
         && (slot(page).is_some()
             || needs_nothing && !is_thorough && !page.words.is_empty() && (hinted || is_feedback(page)))
 }
 
 impl Asker<'_> {
-    fn answer(&self, words: &[String], more: &[&str]) -> Result<Answer> {
-        let args: Vec<_> = words.iter().cloned().chain(more.iter().map(|word| word.to_string())).collect();
-        Ok(Answer::new(&*(self.ask)(&args)?))
-    }
-
     /// The children that `page` turns out to have. Each takes over what the help says of the group.
     pub fn hidden_children(&self, page: &Page) -> Result<Vec<Page>> {
         if page.inferred || !may_be_group(page) {
@@ -90,7 +85,7 @@ impl Asker<'_> {
     fn named_in(&self, answer: &Answer, page: &Page, rejected: bool) -> Vec<Page> {
         let mut choices = Vec::new();
         if let Some(help) = answer.page(self.subject(&page.words)) {
-            if self.is_ancestors(answer, &help) {
+            if self.ancestor_in(answer, &help).is_some() {
                 return Vec::new();
             }
             let children: Vec<_> = help.children.into_iter().filter(|child| !child.doubtful).collect();
@@ -103,7 +98,7 @@ impl Asker<'_> {
         if choices.is_empty() {
             choices = listed_choices(&text);
         }
-        let is_about_commands = rejected || WORDS.usage.any_command.occurs_in(&text) || is_feedback(page);
+        let is_about_commands = rejected || WORDS.phrases.command.occurs_in(&text) || is_feedback(page);
         // A list with the group's own name in it is the list of its siblings.
         if !is_about_commands || choices.iter().any(|name| page.words.contains(name)) {
             choices.clear();

@@ -16,9 +16,9 @@ use tree::Leaf;
 
 use crate::error::Result;
 use crate::help::words::WORDS;
-use crate::help::{MAX_WORDS, Page, Parameters, Subject, is_literal};
+use crate::help::{MAX_WORDS, Page, Parameters, Subject, is_command_slot, is_literal};
 use crate::run::Outcome;
-use crate::surface::{Command, Surface};
+use crate::surface::{Command, Parameter, Surface};
 
 /// A word that no tool has as a command.
 pub const UNKNOWN_WORD: &str = "zzunknown";
@@ -59,8 +59,9 @@ impl Asker<'_> {
         Subject { tool: self.tool, words }
     }
 
-    fn unknown_word(&self) -> Result<Answer> {
-        Ok(Answer::new(&*(self.ask)(&[UNKNOWN_WORD.to_owned()])?))
+    fn answer(&self, words: &[String], more: &[&str]) -> Result<Answer> {
+        let args: Vec<_> = words.iter().cloned().chain(more.iter().map(|word| word.to_string())).collect();
+        Ok(Answer::new(&*(self.ask)(&args)?))
     }
 
     /// The commands that the root may have, when its help lists none outright.
@@ -88,8 +89,11 @@ impl Asker<'_> {
         let mut trusted = false;
         if children.is_empty() {
             children = self.unlisted(root)?;
-        } else if children.iter().all(|child| child.doubtful) && !root.page.takes_operand {
-            trusted = self.unknown_word()?.rejects_command();
+        } else if children.len() > 1
+            && children.iter().all(|child| child.doubtful)
+            && !root.page.takes_operand
+        {
+            trusted = self.answer(&[], &[UNKNOWN_WORD])?.rejects_command();
         }
         let has_help_command = children.iter().any(|child| child.words == ["help"]) || root.args == ["help"];
         let fallbacks = Way::FALLBACKS
@@ -102,11 +106,11 @@ impl Asker<'_> {
     /// A tool that does not say "unknown command" is only taken to read data when something shows it,
     /// as it may just be careless.
     fn first_word_is_data(&self, root: &Page) -> Result<bool> {
-        let answer = self.unknown_word()?;
+        let answer = self.answer(&[], &[UNKNOWN_WORD])?;
         let text = answer.text();
         let seeks_file = text.contains(UNKNOWN_WORD)
             && WORDS.phrases.absent_file.occurs_in(&text)
-            && !WORDS.usage.any_command.occurs_in(&text);
+            && !WORDS.phrases.command.occurs_in(&text);
         Ok(!answer.rejects_command() && (root.takes_operand || seeks_file))
     }
 
@@ -124,11 +128,20 @@ impl Asker<'_> {
             leaves.push(Leaf { page, unread: false });
         } else {
             surface.first_word_is_data = self.first_word_is_data(&page)?;
-            if surface.first_word_is_data && page.runs_alone && leaves.iter().all(is_auxiliary) {
+            let is_the_work =
+                surface.first_word_is_data && page.takes_operand && leaves.iter().all(is_auxiliary);
+            if !is_the_work {
+                let flags = page.parameters.iter().chain(&page.inherited).filter(|p| p.flag.is_some());
+                // What the default action requires, the commands do not.
+                let shared = |flag: &Parameter| Parameter {
+                    required: flag.required && !page.runs_alone && !page.takes_operand,
+                    ..flag.clone()
+                };
+                globals = flags.map(shared).collect::<Vec<_>>().into();
+            }
+            if is_the_work || page.runs_alone && (page.declared.is_none() || surface.first_word_is_data) {
+                page.parameters.retain(|parameter| !is_command_slot(parameter));
                 leaves.insert(0, Leaf { page, unread: false });
-            } else {
-                let flags = page.parameters.into_iter().chain(page.inherited).filter(|p| p.flag.is_some());
-                globals = flags.collect::<Vec<_>>().into();
             }
         }
         let mut seen = HashSet::new();

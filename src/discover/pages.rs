@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::Asker;
 use super::answer::{Answer, fingerprint};
 use crate::error::Result;
+use crate::help::words::WORDS;
 use crate::help::{Page, Subject};
 
 /// So many commands are asked before the rest, to learn whether asking is of any use.
@@ -49,6 +50,8 @@ pub enum Reply {
     },
     /// The help of a parent again.
     Repeat,
+    /// The help of a group that lists the command, where the root lists it by its full name.
+    Group,
     #[default]
     Missing,
 }
@@ -92,7 +95,7 @@ impl Asker<'_> {
                 || page.children.len() > 1;
             if is_full || best.as_ref().is_none_or(|root| size(&root.page) < size(&page)) {
                 let text = String::from_utf8_lossy(&outcome.stdout);
-                let describers = crate::help::words::WORDS.commands.describers.iter();
+                let describers = WORDS.commands.describers.iter();
                 let describers = describers.filter(|flag| flag.starts_with('-') && text.contains(flag));
                 let describers = describers.map(str::to_owned).collect();
                 best = Some(Root { page, args, fingerprint: fingerprint(&outcome), describers });
@@ -101,7 +104,21 @@ impl Asker<'_> {
                 break;
             }
         }
-        Ok(best)
+        best.map(|root| self.behind_listing_command(root)).transpose()
+    }
+
+    /// Some tools answer `--help` with the page of their default command, which lists the others.
+    fn behind_listing_command(&self, root: Root) -> Result<Root> {
+        let lister = &root.page.program;
+        if !WORDS.commands.listers.has(lister) || self.subject(&[]).is_tool(lister) {
+            return Ok(root);
+        }
+        let page = self.answer(&[], &[lister])?.page(self.subject(&[]));
+        Ok(match page.filter(|page| page.children.len() > 1) {
+            // The page behind `--help` is the lister's own, and no repeat.
+            Some(page) => Root { page, fingerprint: 0, ..root },
+            None => root,
+        })
     }
 
     fn reply(&self, words: &[String], way: Way, ancestry: &Ancestry) -> Result<Reply> {
@@ -112,8 +129,8 @@ impl Asker<'_> {
         }
         let answer = Answer::new(&outcome);
         let Some(page) = answer.page(self.subject(words)) else { return Ok(Reply::Missing) };
-        if self.is_ancestors(&answer, &page) {
-            return Ok(Reply::Repeat);
+        if let Some(length) = self.ancestor_in(&answer, &page) {
+            return Ok(if length == 0 { Reply::Repeat } else { Reply::Group });
         }
         if !(answer.succeeded && page.has_content() || page.has_usage || page.declared.is_some()) {
             return Ok(Reply::Missing);
@@ -121,14 +138,14 @@ impl Asker<'_> {
         Ok(Reply::Own { page: Box::new(page), fingerprint, is_manual: answer.is_manual() })
     }
 
-    /// Whether the answer lists the page's own command among others, as a parent's help does.
-    pub fn is_ancestors(&self, answer: &Answer, page: &Page) -> bool {
+    /// An answer that lists the page's own command among others is a parent's help: how many words that has.
+    pub fn ancestor_in(&self, answer: &Answer, page: &Page) -> Option<usize> {
         let words = &page.words;
-        let lists_it = |length| {
-            let above = answer.page(Subject { tool: self.tool, words: &words[..length] });
+        let lists_it = |length: &usize| {
+            let above = answer.page(Subject { tool: self.tool, words: &words[..*length] });
             above.is_some_and(|above| above.children.len() > 1 && lists(&above, words))
         };
-        !page.children.is_empty() && (0..words.len()).any(lists_it)
+        (0..words.len()).filter(|_| !page.children.is_empty()).find(lists_it)
     }
 
     /// The own help of each of `siblings`. Narrows `ancestry.fallbacks` to what works.
@@ -149,6 +166,7 @@ impl Asker<'_> {
                 let page = siblings[*at];
                 replies[*at].is_wanting()
                     && !page.lists_parameters
+                    && page.children.is_empty()
                     && page.words.last().is_some_and(|word| word != "help")
             };
             let wanting: Vec<_> = all.iter().copied().filter(is_wanting).collect();

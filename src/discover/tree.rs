@@ -52,7 +52,8 @@ impl Asker<'_> {
     fn needs_page(&self, page: &Page) -> bool {
         let group = |words: &[String]| words[..words.len().saturating_sub(1)].join(" ").to_ascii_lowercase();
         let is_sibling = || self.only.iter().any(|name| group(name) == group(&page.words));
-        page.children.is_empty() && (self.wants(&page.words) || !page.lists_parameters && is_sibling())
+        (page.children.is_empty() || page.declared.is_none())
+            && (self.wants(&page.words) || !page.lists_parameters && is_sibling())
     }
 
     /// The leaves below `parent`. `trusted` keeps doubtful children that have no help of their own.
@@ -76,7 +77,10 @@ impl Asker<'_> {
         let mut replies = self.replies(&asked, &mut ancestry)?.into_iter();
         let replies: Vec<_> =
             children.iter().map(|child| self.needs_page(child).then(|| replies.next()).flatten()).collect();
-        let is_confirmed = |reply: &Option<Reply>| matches!(reply, Some(Reply::Own { page, .. }) if page.has_usage || page.declared.is_some());
+        let is_confirmed = |reply: &Option<Reply>| match reply {
+            Some(Reply::Own { page, .. }) => page.has_usage || page.declared.is_some(),
+            other => matches!(other, Some(Reply::Group)),
+        };
         let trusted = trusted && !replies.iter().any(is_confirmed);
         let real = children
             .into_par_iter()

@@ -1,6 +1,6 @@
 //! What a description or an error says of a value: its choices, its default, whether it is required.
 
-use super::syntax::{alternatives, is_name};
+use super::syntax::{alternatives, is_literal, is_name};
 use super::words::WORDS;
 use crate::surface::{Parameter, ValueKind};
 
@@ -16,7 +16,8 @@ pub fn listed_choices(text: &str) -> Vec<String> {
     let after_noun = WORDS.phrases.choice_adjectives.ends_in(&lower).take(LIST_STARTS).filter_map(|end| {
         let rest = window(&lower, end);
         let lead = [":", " are "].iter().filter_map(|mark| Some(rest.find(mark)? + mark.len())).min()?;
-        (rest[..lead].split_whitespace().count() <= 4).then_some(end + lead)
+        let noun = &rest[..lead];
+        (noun.split_whitespace().count() <= 4 && !WORDS.phrases.parts.occurs_in(noun)).then_some(end + lead)
     });
     let announced = WORDS.phrases.choices.ends_in(&lower).take(LIST_STARTS).chain(after_noun);
     let lists = announced.map(|start| (start, list_at(window(text, start))));
@@ -122,8 +123,32 @@ fn stated_default(description: &str) -> Option<String> {
         Some(quoted) => quoted.split(QUOTES).next()?,
         None => rest.split([')', ']', ';', ',']).next()?.split(". ").next()?.trim_end_matches('.').trim(),
     };
-    let is_absent = ["", "none", "null", "nil", "["].contains(&value.to_ascii_lowercase().as_str());
-    (!is_absent).then(|| value.to_owned())
+    // "The current folder" and `$HOME` describe a default, and cannot be typed. "5 seconds" can.
+    let value = match value.split_once(' ') {
+        Some((number, _)) if number.parse::<f64>().is_ok() => number,
+        Some(_) if !rest.starts_with(QUOTES) => return None,
+        _ => value,
+    };
+    let is_absent = ["", "none", "null", "nil"].contains(&value.to_ascii_lowercase().as_str());
+    (!is_absent && !value.starts_with(['$', '[', '(', '<', '-']) || value.parse::<f64>().is_ok())
+        .then(|| value.to_owned())
+}
+
+/// A description's own list, as in "Format: text, csv or json". Without "or" it could list anything.
+fn either_of(description: &str) -> Vec<String> {
+    let starts = std::iter::once(0).chain(description.match_indices([':', '(']).map(|(at, _)| at + 1));
+    let mut lists = starts.take(LIST_STARTS).map(|start| (start, list_at(window(description, start))));
+    let is_closed = |(start, list): &(usize, Vec<String>)| {
+        let Some(last) = list.last() else { return false };
+        let after_or = |rest: &str| rest.trim_start_matches(QUOTES).starts_with(last.as_str());
+        list.len() > 1 + usize::from(*start == 0)
+            && description.split(" or ").skip(1).any(after_or)
+            && list
+                .iter()
+                .all(|value| is_literal(value) && (value == "text" || !WORDS.usage.operands.has(value)))
+    };
+    let list = lists.find(is_closed).filter(|_| !WORDS.phrases.examples.occurs_in(description));
+    list.unwrap_or_default().1
 }
 
 /// Fills in the choices and the default from the description, where nothing else gave them.
@@ -133,7 +158,12 @@ pub fn read_value_facts(parameter: &mut Parameter) {
     }
     if parameter.choices.is_empty() && parameter.kind == ValueKind::Text {
         parameter.choices = listed_choices(&parameter.description);
+        if parameter.choices.is_empty() {
+            parameter.choices = either_of(&parameter.description);
+        }
     }
+    // Many commands may get a copy of one parameter.
+    parameter.description.truncate(window(&parameter.description, 0).len());
 }
 
 /// Sets a prose parameter's description, and all that it states.
@@ -157,12 +187,17 @@ pub fn describe(parameter: &mut Parameter, description: String) {
             typed = true;
         }
     }
-    parameter.description = description;
-    read_value_facts(parameter);
-    if parameter.flag.is_none() && parameter.kind == ValueKind::Switch {
+    let has_list = !typed && lower.contains("[default: [") && parameter.placeholder.is_empty();
+    let has_value = parameter.flag.is_none() || has_list || !typed && lower.contains("[default: \"");
+    if has_value && parameter.kind == ValueKind::Switch {
         parameter.kind = ValueKind::Text;
     }
-    if !typed && parameter.kind == ValueKind::Switch && lower.contains("[default: \"") {
-        parameter.kind = ValueKind::Text;
+    parameter.repeated |= has_list;
+    parameter.description = description;
+    read_value_facts(parameter);
+    if parameter.kind == ValueKind::Switch {
+        parameter
+            .default
+            .take_if(|default| !["true", "false"].contains(&default.to_ascii_lowercase().as_str()));
     }
 }

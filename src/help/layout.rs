@@ -4,6 +4,7 @@ use super::words::WORDS;
 
 /// Headings stand no further right than this.
 const HEADING_INDENT: usize = 4;
+pub const BULLETS: [char; 3] = ['-', '*', '•'];
 /// How far right of `-a, --all` a flag without a short form starts.
 const SHORT_FLAG_WIDTH: usize = 4;
 
@@ -211,7 +212,11 @@ impl Section {
             let Some(first) = self.lines.first() else {
                 return if starts_with_flag(text) { headless() } else { None };
             };
-            if first.text.split(' ').next() == text.split(' ').next() || text.starts_with("or:") {
+            let after_program = first.text.strip_prefix(text.split(' ').next().unwrap_or_default());
+            let is_sentence = text.split(' ').nth(1).is_some_and(|word| WORDS.usage.sentence.has(word));
+            if after_program.is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')) && !is_sentence
+                || text.starts_with("or:")
+            {
                 return None;
             }
             let is_parameter =
@@ -221,9 +226,12 @@ impl Section {
             }
         }
         let continues = self.topic != Topic::Other
-            && self.lines.last().map_or(!line.after_blank || text.contains(", "), |last| {
-                last.indent <= self.indent && !line.after_blank
-            });
+            && self
+                .lines
+                .last()
+                .map_or(!line.after_blank || text.contains(", ") || text.starts_with(BULLETS), |last| {
+                    last.indent <= self.indent && !line.after_blank
+                });
         if line.indent > self.indent || is_row || continues {
             return None;
         }
@@ -250,8 +258,11 @@ fn belongs(head: &Line, second: &Line, line: &Line) -> bool {
     if line.indent <= head.indent {
         return false;
     }
-    // The star of a required parameter stands left of the column of names.
-    let name_column = head.indent + head.text.len() - head.text.trim_start_matches(['*', ' ']).len();
+    // The star of a required parameter, and the alias in `i, install`, stand left of the column of names.
+    let is_alias = |at: &usize| head.text.get(*at..).is_some_and(|rest| rest.starts_with(", "));
+    let alias = (1..=3).find(is_alias).filter(|_| !head.text.starts_with('-')).map(|at| at + 2);
+    let star = head.text.bytes().take(8).take_while(|c| b"* ".contains(c)).count();
+    let name_column = head.indent + alias.unwrap_or(star);
     if line.indent <= name_column {
         return false;
     }

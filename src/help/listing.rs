@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::layout::{Line, Row, has_gap, rows, split_columns, starts_with_flag};
+use super::layout::{BULLETS, Line, Row, has_gap, rows, split_columns, starts_with_flag};
 use super::rows::{flag_row, strip_separator};
 use super::syntax::{alternatives, enclosed, is_capitals, is_literal, is_name, tokens};
 use super::usage::{Form, program_length};
@@ -19,6 +19,10 @@ pub struct Entry {
     pub form: Form,
     /// The flags described right below it.
     pub flags: Vec<Parameter>,
+    /// It runs when no command is named.
+    pub is_default: bool,
+    /// A description stands beside or right below it.
+    pub is_row: bool,
 }
 
 impl Entry {
@@ -62,6 +66,7 @@ fn split_row(text: &str, column: Option<usize>) -> (&str, &str) {
 
 /// Reads a term such as `build, b`, `tool item show <id>` or `checkout (co)`.
 fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
+    let term = term.strip_prefix(BULLETS).filter(|rest| rest.starts_with(' ')).unwrap_or(term);
     let all = tokens(term.trim_start_matches("$ ").trim_end_matches([':', '*']));
     let is_program = |first: &&str| *first == program || subject.is_tool(first) || program_length(&all) > 1;
     let prefixed = all.len() > 1 && all.first().is_some_and(is_program);
@@ -143,6 +148,11 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
             text = rest;
         }
         entry.form.description = Row { body: text, ..*row }.description(strip_separator(description));
+        let marks = ["(default)", "[default]", "(default command)"];
+        entry.is_default = entry.words.is_empty()
+            || term.ends_with('*')
+            || marks.iter().any(|mark| entry.form.description.contains(mark));
+        entry.is_row = !description.is_empty() || text.first().is_some_and(|line| !line.after_blank);
         for flags in super::layout::rows(flag_lines).iter().filter(|_| nested.is_empty()) {
             match flag_row(flags) {
                 Some((flag, false)) if !flags.head.text.starts_with('[') || has_gap(&flags.head.text) => {
@@ -189,22 +199,27 @@ pub fn nested(row: &Row, description: &str, subject: Subject, program: &str, dep
 }
 
 /// The commands that usage lines spell out, as in `tool ship new <name>` and `tool mine (set|remove)`.
-pub fn spelled_out(forms: &[Form], is_operand: impl Fn(&str) -> bool) -> Vec<Entry> {
+/// `is_operand` is told a bare word, and whether it is the first.
+pub fn spelled_out(forms: &[Form], is_operand: impl Fn(&str, bool) -> bool) -> Vec<Entry> {
     let mut entries = Vec::new();
     for form in forms {
         let all = tokens(&form.syntax);
         let skipped = all
             .iter()
-            .take_while(|token| token.starts_with("[-") || token.to_ascii_lowercase().contains("options]"))
+            .take_while(|token| {
+                token.starts_with("[-")
+                    || token.starts_with('[') && token.to_ascii_lowercase().contains("option")
+            })
             .count();
-        let is_word = |token: &&&str| {
+        let is_word = |(nth, token): &(usize, &&str)| {
+            let stands_for_more = WORDS.usage.any_command.has(token) || WORDS.usage.any_flags.has(token);
             is_literal(token)
-                && !is_operand(token)
-                && !WORDS.usage.any_command.has(token)
-                && !WORDS.usage.any_flags.has(token)
+                && !stands_for_more
+                && !is_operand(token, *nth == 0)
+                && (*nth == 0 || !token.contains('.'))
         };
-        let words: Vec<_> =
-            all[skipped..].iter().take_while(is_word).take(MAX_WORDS).map(|word| word.to_string()).collect();
+        let words = all[skipped..].iter().enumerate().take_while(is_word).take(MAX_WORDS);
+        let words: Vec<_> = words.map(|(_, word)| word.to_string()).collect();
         let rest = &all[skipped + words.len()..];
         let endings = rest
             .first()
@@ -219,7 +234,7 @@ pub fn spelled_out(forms: &[Form], is_operand: impl Fn(&str) -> bool) -> Vec<Ent
             ..entry.clone()
         });
         entries.extend(variants);
-        if endings.is_empty() {
+        if endings.is_empty() && !entry.words.is_empty() {
             entries.push(entry);
         }
     }

@@ -12,7 +12,7 @@ mod syntax;
 mod usage;
 pub(crate) mod words;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
@@ -67,6 +67,8 @@ pub(crate) struct Page {
     /// Calls, as the arguments after the tool's name.
     pub examples: Vec<Vec<String>>,
     pub declared: Option<Map<String, Value>>,
+    /// The first word of its usage line.
+    pub program: String,
     /// A usage line names this command.
     pub has_usage: bool,
     /// JSON help has a list of its parameters, even an empty one.
@@ -104,9 +106,8 @@ impl Page {
         join_declared(&mut self.declared, other.declared);
         self.inherited.extend(other.inherited);
         self.examples.extend(other.examples);
-        if self.children.is_empty() {
-            self.children = other.children;
-        }
+        self.children.extend(other.children);
+        self.children = nest(self.children);
         self.has_usage |= other.has_usage;
         self.lists_parameters |= other.lists_parameters;
         self.takes_operand |= other.takes_operand;
@@ -127,9 +128,12 @@ fn join_declared(declared: &mut Option<Map<String, Value>>, other: Option<Map<St
 fn nest(pages: Vec<Page>) -> Vec<Page> {
     let mut places: HashMap<Vec<String>, usize> = HashMap::new();
     let mut slots: Vec<Option<Page>> = Vec::new();
+    let mut joined = HashSet::new();
     for page in pages {
         match places.get(&page.words) {
-            Some(at) => slots[*at] = slots[*at].take().map(|first| first.joined(page)),
+            // One second mention is joined, so that a name listed without end costs no more than its length.
+            Some(at) if joined.insert(*at) => slots[*at] = slots[*at].take().map(|first| first.joined(page)),
+            Some(_) => {}
             None => {
                 places.insert(page.words.clone(), slots.len());
                 slots.push(Some(page));

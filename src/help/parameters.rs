@@ -47,7 +47,8 @@ impl Parameters {
 
     /// Adds a parameter, or joins it to the earlier mention, whose facts win.
     pub fn add(&mut self, parameter: Parameter) {
-        let at = self.position(&parameter).unwrap_or(self.list.len());
+        // `<id> <id>` are two operands.
+        let at = self.position(&parameter).filter(|_| parameter.flag.is_some()).unwrap_or(self.list.len());
         for key in keys(&parameter) {
             self.index.entry(key).or_insert(at);
         }
@@ -126,7 +127,8 @@ pub fn join_lists(list: &mut Vec<Parameter>, other: Vec<Parameter>, keep: impl F
             .get(&folded(&parameter.name))
             .copied()
             .filter(|at| parameter.form_guessed || list[*at].form_guessed);
-        match by_spelling.index.get(&keys(&parameter)[0]).copied().or(same_name).or(same_place) {
+        let same_spelling = by_spelling.index.get(&keys(&parameter)[0]).copied();
+        match same_spelling.or(same_name).or(same_place) {
             Some(at) => join(&mut list[at], parameter),
             None if keep(&parameter) => list.push(parameter),
             None => {}

@@ -6,11 +6,13 @@ use super::layout::{Line, Row, Section, Topic, has_gap, rows, sections, split_co
 use super::listing::{self, Entry};
 use super::parameters::{join, join_lists};
 use super::rows::{flag_row, operand_row, strip_separator};
-use super::syntax::{alternatives, is_capitals, is_literal, tokens};
-use super::usage::{Form, after_words, form_parameters, is_command_slot, merge_forms, usage_lines};
+use super::syntax::{alternatives, bare_name, enclosed, is_capitals, is_literal, tokens};
+use super::usage::{
+    Form, after_words, form_parameters, is_command_slot, merge_forms, only_asks, usage_lines,
+};
 use super::words::WORDS;
 use super::{Page, Parameters, Subject, examples};
-use crate::surface::Parameter;
+use crate::surface::{Parameter, ValueKind};
 
 /// What the sections say, before it is put together.
 #[derive(Default)]
@@ -18,6 +20,8 @@ struct Findings {
     /// The tool's name as the usage spells it.
     program: String,
     forms: Vec<Form>,
+    /// Lines such as `[-a|--all] [--tag <tag>]` in a section of flags.
+    synopses: Vec<String>,
     flags: Vec<Parameter>,
     inherited: Vec<Parameter>,
     operands: Vec<Parameter>,
@@ -135,18 +139,33 @@ impl Findings {
             Topic::Commands => {
                 self.entries.extend(listing::listed(&section.lines, subject, &self.program, 0))
             }
-            Topic::Other => {
-                let entries = listing::listed(&section.lines, subject, &self.program, 0);
-                self.doubtful.extend(
-                    entries
-                        .into_iter()
-                        .filter(|entry| !entry.form.description.is_empty() && !entry.words.is_empty()),
-                );
+            Topic::Other | Topic::Flags => {
+                let is_flag_list = section
+                    .lines
+                    .iter()
+                    .any(|line| line.text.starts_with("--") && section.topic == Topic::Flags);
+                self.doubtful.extend(listing::listed(
+                    if is_flag_list { &[] } else { &section.lines },
+                    subject,
+                    &self.program,
+                    0,
+                ));
             }
             _ => {}
         }
         let mut flags = Vec::new();
         self.read_rows(&section.lines, section.topic, subject, &mut flags, 0);
+        // Where switches carry a tag, a flag without one may take a value.
+        let is_tagged =
+            |flag: &Parameter| flag.description.contains("[boolean]") || flag.description.contains("[count]");
+        if flags.iter().any(is_tagged) {
+            for flag in flags
+                .iter_mut()
+                .filter(|flag| flag.kind == ValueKind::Switch && !is_tagged(flag) && flag.default.is_none())
+            {
+                (flag.kind, flag.value_optional) = (ValueKind::Text, true);
+            }
+        }
         if WORDS.headings.inherited.occurs_in(&section.heading) && !subject.words.is_empty() {
             self.inherited.extend(flags);
         } else {
@@ -168,9 +187,7 @@ impl Findings {
             let is_synopsis =
                 text.starts_with("[-") && !has_gap(text) && topic == Topic::Flags && !text.contains("], [");
             if is_synopsis {
-                flags.extend(
-                    form_parameters(text, &Parameters::default()).into_iter().filter(|p| p.flag.is_some()),
-                );
+                self.synopses.push(text.to_owned());
             } else if let Some((flag, cramped)) = flag_row(&row) {
                 // A sentence may wrap so that a flag's name opens a line.
                 let in_sentence = !has_gap(text)
@@ -217,27 +234,36 @@ impl Findings {
         // `{a,b} ...` hands the rest of the line to a subcommand.
         for form in &self.forms {
             let all = tokens(&form.syntax);
-            let takes_rest =
-                |token: &str| token == "..." || WORDS.usage.any_operands.has(super::syntax::bare_name(token));
-            if let Some(pair) = all.windows(2).find(|pair| {
-                takes_rest(pair[1]) && !pair[0].starts_with('[') && !alternatives(pair[0]).is_empty()
-            }) {
-                self.entries.extend(alternatives(pair[0]).iter().map(|name| Entry::named(name)));
-            }
+            let takes_rest = |token: &str| token == "..." || WORDS.usage.any_operands.has(bare_name(token));
+            let names = |pair: &[&str]| match enclosed(pair[0]) {
+                Some(('{', only)) if is_literal(only) && pair[1] == "..." => vec![only.to_owned()],
+                Some(('[', _)) => Vec::new(),
+                _ => alternatives(pair[0]),
+            };
+            let mut lists = all.windows(2).filter(|pair| takes_rest(pair[1])).map(names);
+            let names = lists.find(|names| !names.is_empty()).unwrap_or_default();
+            self.entries.extend(names.iter().map(|name| Entry::named(name)));
         }
         let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.as_str()).collect();
-        let is_operand = |word: &str| described.contains(word) || WORDS.usage.operands.has(word);
-        let mut spelled = listing::spelled_out(&self.forms, is_operand);
-        spelled.retain(|entry| !entry.words.is_empty());
+        let is_operand = |word: &str| {
+            described.contains(word)
+                || word
+                    .rsplit('_')
+                    .next()
+                    .is_some_and(|noun| WORDS.usage.operands.has(noun.trim_end_matches(char::is_numeric)))
+        };
+        let mut spelled = listing::spelled_out(&self.forms, |word, _| is_operand(word));
+        let several = spelled.iter().any(|entry| entry.words != spelled[0].words);
+        if several {
+            // Beside `cache list` and `cache purge`, `cache dir` is a command too.
+            spelled = listing::spelled_out(&self.forms, |word, is_first| !is_first && is_operand(word));
+        }
         let listed: HashSet<_> = self.entries.iter().map(|entry| entry.words.clone()).collect();
-        let distinct: HashSet<_> = spelled.iter().map(|entry| &entry.words).collect();
-        let from_usage = listed.is_empty()
-            && self.forms.len() > 1
-            && (distinct.len() > 1
-                || self
-                    .forms
-                    .iter()
-                    .any(|form| form.syntax.starts_with(['-', '(']) && form.syntax.contains("--help")));
+        // An operand would stand after its flags.
+        let precedes_flags = spelled
+            .iter()
+            .any(|entry| entry.form.syntax.contains(['<', '-']) || entry.form.syntax.contains("[options]"));
+        let from_usage = listed.is_empty() && self.forms.len() > 1 && (several || precedes_flags);
         let listed_first: HashSet<_> = listed.iter().filter_map(|words| words.first()).collect();
         let is_listed = |entry: &Entry| {
             listed.contains(&entry.words)
@@ -247,6 +273,9 @@ impl Findings {
         };
         self.entries.extend(spelled.into_iter().filter(|entry| from_usage || is_listed(entry)));
         listing::tidy(&mut self.entries);
+        // Elsewhere on the page, a row that starts with a listed command is an example of it.
+        let is_example = |entry: &Entry| entry.words.first().is_none_or(|word| listed_first.contains(word));
+        self.doubtful.retain(|entry| entry.is_row && !is_example(entry));
         listing::tidy(&mut self.doubtful);
         from_usage
     }
@@ -273,65 +302,76 @@ impl Findings {
         }
     }
 
+    /// The parameters of `forms`, with what the rows say of each. Operands come first.
+    fn parameters(&mut self, forms: Vec<Vec<Parameter>>, known: &Parameters) -> Vec<Parameter> {
+        let (mut operands, usage_flags): (Vec<_>, Vec<_>) =
+            merge_forms(forms, known).into_iter().partition(|p| p.flag.is_none());
+        let rows = std::mem::take(&mut self.operands);
+        if self.forms.is_empty() && operands.is_empty() {
+            operands = rows;
+        } else {
+            let rows = Parameters::from(rows);
+            for operand in &mut operands {
+                if let Some(row) = rows.find(operand) {
+                    join(operand, row.clone());
+                }
+            }
+        }
+        let synopses = self.synopses.iter().flat_map(|line| form_parameters(line, known));
+        let flags = self.flags.drain(..).chain(usage_flags).chain(synopses.filter(|p| p.flag.is_some()));
+        operands.extend(Parameters::from(flags.collect::<Vec<_>>()).into_vec());
+        operands
+    }
+
     fn into_page(mut self, subject: Subject) -> Page {
         let from_usage = self.settle_entries();
         self.place_flags();
         let known = Parameters::from([&self.flags[..], &self.inherited].concat());
-        let first_words: HashSet<_> =
-            self.entries.iter().filter_map(|entry| entry.words.first().cloned()).collect();
+        let defaults: Vec<_> = self.entries.iter().filter(|entry| entry.words.is_empty()).collect();
+        let forms = self.forms.iter().chain(defaults.iter().map(|entry| &entry.form));
+        let mut forms: Vec<_> = forms.map(|form| form_parameters(&form.syntax, &known)).collect();
+
+        let names: HashSet<_> = self.entries.iter().filter_map(|entry| entry.words.first()).collect();
         let is_child =
-            |p: &Parameter| p.flag.is_none() && first_words.contains(p.choices.first().unwrap_or(&p.name));
-        let defaults = self.entries.iter().filter(|entry| entry.words.is_empty()).map(|entry| &entry.form);
-        let mut forms: Vec<_> =
-            self.forms.iter().chain(defaults).map(|form| form_parameters(&form.syntax, &known)).collect();
+            |p: &Parameter| p.flag.is_none() && names.contains(p.choices.first().unwrap_or(&p.name));
+        let is_own = |form: &&Vec<Parameter>| {
+            !form.iter().any(|p| is_command_slot(p) || is_child(p)) && !only_asks(form)
+        };
+        let is_data = |p: &Parameter| {
+            p.flag.is_none() && !is_command_slot(p) && !is_child(p) && !WORDS.usage.any_operands.has(&p.name)
+        };
         let has_slot = forms.iter().flatten().any(is_command_slot);
-        let is_group = !first_words.is_empty();
-        let leads_on = |p: &Parameter| is_command_slot(p) || is_child(p);
-        let is_data = |p: &Parameter| !leads_on(p) && !WORDS.usage.any_operands.has(&p.name);
-        let takes_operand =
-            forms.iter().any(|form| form.iter().find(|p| p.flag.is_none()).is_some_and(is_data));
-        let own_forms = forms.iter().filter(|form| !form.iter().any(leads_on));
-        let runs_alone = own_forms.clone().any(|form| {
-            from_usage || form.iter().any(|p| is_data(p) && !["h", "help"].contains(&p.name.as_str()))
-        });
-        if is_group && own_forms.count() > 0 {
-            forms.retain(|form| !form.iter().any(leads_on));
+        let takes_operand = self.entries.iter().any(|entry| entry.is_default)
+            || forms.iter().any(|form| form.iter().find(|p| p.flag.is_none()).is_some_and(is_data));
+        // Frameworks give every group a usage line without a command, so that alone shows no work of its own.
+        let shows_work = |form: &Vec<Parameter>| match subject.words {
+            [] => from_usage && !form.iter().any(|p| p.flag.is_some() && p.required),
+            _ => from_usage || form.iter().any(is_data) || !has_slot && form.iter().any(|p| p.flag.is_some()),
+        };
+        let runs_alone = !defaults.is_empty() || forms.iter().filter(is_own).any(shows_work);
+        let is_group = !names.is_empty();
+        if is_group && forms.iter().any(|form| is_own(&form)) && (runs_alone || takes_operand) {
+            forms.retain(|form| is_own(&form));
         }
 
-        let mut parameters = merge_forms(forms, &known);
-        let described = Parameters::from(self.operands.clone());
-        for operand in parameters.iter_mut().filter(|p| p.flag.is_none()) {
-            if let Some(row) = described.find(operand) {
-                join(operand, row.clone());
-            }
-        }
-        let (mut operands, usage_flags): (Vec<_>, Vec<_>) =
-            parameters.into_iter().partition(|p| p.flag.is_none());
-        if operands.is_empty() && self.forms.is_empty() {
-            operands = self.operands;
-        }
-        let mut flags = Parameters::from(self.flags);
-        usage_flags.into_iter().for_each(|flag| flags.add(flag));
-        let mut flags = flags.into_vec();
-
+        let mut parameters = self.parameters(forms, &known);
         let mut children = children(self.entries, subject, &known, false);
-        // A flag that only the usage lines of children show is theirs.
-        let theirs =
-            Parameters::from(children.iter().flat_map(|child| child.parameters.clone()).collect::<Vec<_>>());
-        flags.retain(|flag| {
-            !from_usage || runs_alone && !subject.words.is_empty() || theirs.find(flag).is_none()
-        });
-        if has_slot || is_group || self.forms.is_empty() && subject.words.is_empty() {
-            let sure: HashSet<_> = children.iter().map(|child| child.words.clone()).collect();
-            let doubtful = self::children(self.doubtful, subject, &known, true);
-            children.extend(doubtful.into_iter().filter(|child| !sure.contains(&child.words)));
+        if from_usage && !runs_alone {
+            // A flag that the usage lines of children show is theirs.
+            let theirs = Parameters::from(
+                children.iter().flat_map(|child| child.parameters.clone()).collect::<Vec<_>>(),
+            );
+            parameters.retain(|parameter| theirs.find(parameter).is_none());
         }
-        operands.extend(flags);
+        if has_slot || is_group || self.forms.is_empty() && subject.words.is_empty() {
+            children.extend(self::children(self.doubtful, subject, &known, true));
+        }
         Page {
             words: subject.words.to_vec(),
-            parameters: operands,
+            parameters,
             inherited: self.inherited,
             children: super::nest(children),
+            program: self.program,
             has_usage: !self.forms.is_empty(),
             takes_operand,
             runs_alone,

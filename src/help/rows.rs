@@ -1,12 +1,15 @@
 //! Reads one row of prose help as a parameter.
 
 use super::facts::describe;
-use super::layout::{Row, split_columns};
+use super::layout::{Row, has_gap, split_columns};
 use super::syntax::{
     add_flag, alternatives, bare_name, enclosed, is_capitals, is_name, next_token, set_value, strip_dots,
 };
 use super::words::WORDS;
 use crate::surface::{Parameter, ValueKind};
+
+/// A flag's spellings and placeholders take no more tokens than this.
+const MAX_TERM_TOKENS: usize = 24;
 
 /// The row's first line without the star that marks it required, and whether it had one.
 fn unstarred<'a>(row: &Row<'a>) -> (&'a str, bool) {
@@ -33,7 +36,13 @@ fn is_placeholder(token: &str, rest: &str) -> bool {
     let is_tag = WORDS.phrases.required.has(token) || token.contains("default:");
     let bracketed =
         token.starts_with(['<', '[', '{', '"', '\'']) || token.starts_with('(') && token.contains('|');
-    let is_last = ends_cell(rest) || rest.starts_with([',', '|']) || rest.starts_with(" -");
+    // `--set key value` has several placeholders before the gap.
+    let fills_term = has_gap(rest) && split_columns(rest).0.split(' ').count() <= 3;
+    let is_last = ends_cell(rest)
+        || fills_term
+        || rest.starts_with([',', '|'])
+        || rest.starts_with(" -")
+        || rest.starts_with(" [ -");
     !is_tag
         && !["-", "--", "#", ":"].contains(&token)
         && (bracketed || is_last || is_capitals(token) && token.len() > 1)
@@ -44,7 +53,8 @@ pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
     let (mut rest, required) = unstarred(row);
     let mut parameter = Parameter { required, ..Parameter::default() };
     let mut has_value = false;
-    while let Some((token, after)) = next_token(rest, ",") {
+    for _ in 0..MAX_TERM_TOKENS {
+        let Some((token, after)) = next_token(rest, ",") else { break };
         let new_cell = rest.starts_with("  ");
         let unwrapped = enclosed(token).filter(|(open, _)| *open == '[').map_or(token, |(_, inner)| inner);
         // A description may open with another flag's name.
@@ -58,6 +68,7 @@ pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
             break;
         } else if add_spellings(&mut parameter, &spellings) {
             has_value &= parameter.kind != ValueKind::Switch;
+            parameter.repeated |= token.starts_with("[ -");
         } else if parameter.flag.is_none() {
             return None;
         } else if [",", "/", "|", "or"].contains(&token) && after.trim_start().starts_with(['-', '[']) {
@@ -70,10 +81,10 @@ pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
         } else {
             is_placeholder(token, after)
         } {
-            if !has_value {
+            if !has_value && !(new_cell && WORDS.types.switch.has(bare_name(token))) {
                 set_value(&mut parameter, token);
                 let is_choice = !parameter.choices.is_empty() && token.contains('|');
-                parameter.joined |= token.contains("[=");
+                parameter.joined |= token.contains("[=") && token.ends_with(']');
                 parameter.value_optional =
                     parameter.joined || enclosed(token).is_some_and(|(open, _)| open == '[') && !is_choice;
             }

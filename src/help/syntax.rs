@@ -94,9 +94,9 @@ pub fn alternatives(placeholder: &str) -> Vec<String> {
         inner.split(|c| c == '|' || braces && c == ',').map(|v| v.trim().trim_matches(['\'', '"'])).collect();
     let stand_for_values =
         |value: &&str| WORDS.usage.operands.has(value) || WORDS.types.kind(value).is_some();
-    let closed = (values.len() > 1 || braces && !is_capitals(inner))
+    let closed = values.len() > 1
         && values.iter().all(|value| is_name(value))
-        && (braces && values.len() > 1 && !inner.contains('|')
+        && (braces && !inner.contains('|')
             || !values.iter().all(stand_for_values)
             || values.contains(&"json"));
     if closed { values.into_iter().map(str::to_owned).collect() } else { Vec::new() }
@@ -104,7 +104,7 @@ pub fn alternatives(placeholder: &str) -> Vec<String> {
 
 /// A placeholder without brackets, quotes and dots.
 pub fn bare_name(placeholder: &str) -> &str {
-    let start = placeholder.trim_start_matches(|c| "[<({=\"' ".contains(c));
+    let start = placeholder.trim_start_matches(|c| "[<({=+\"' ".contains(c));
     start
         .split(|c| "[]<>(){}\"'|…".contains(c))
         .next()
@@ -116,13 +116,19 @@ pub fn bare_name(placeholder: &str) -> &str {
 pub fn set_value(parameter: &mut Parameter, placeholder: &str) {
     let name = bare_name(placeholder);
     parameter.choices = alternatives(strip_dots(placeholder).0);
-    parameter.repeated |= placeholder.contains("..") && !placeholder.contains(',')
+    parameter.repeated |= placeholder.contains("..") && !placeholder.contains([',', '\'', '"'])
         || WORDS.types.list.has(name) && !is_capitals(name) && name != "list";
     parameter.placeholder = name.to_owned();
     parameter.kind = match WORDS.types.kind(name) {
         _ if !parameter.choices.is_empty() || placeholder.contains('|') => ValueKind::Text,
         // As placeholders, these words name what the value is for.
         Some(ValueKind::Json) if !name.eq_ignore_ascii_case("json") => ValueKind::Text,
+        // In `--number NUMBER` it only repeats the name, which may mean a telephone's.
+        Some(ValueKind::Number)
+            if name.eq_ignore_ascii_case("number") && name.eq_ignore_ascii_case(&parameter.name) =>
+        {
+            ValueKind::Text
+        }
         Some(ValueKind::Switch) | None => ValueKind::Text,
         Some(kind) => kind,
     };

@@ -45,7 +45,8 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
         });
         match forms.last_mut().filter(|_| wraps) {
             Some(form) if form.description.is_empty() && !is_sentence(syntax) => {
-                form.syntax.extend([" ", syntax])
+                let joint = if is_cut(&form.syntax, syntax) { "" } else { " " };
+                form.syntax.extend([joint, syntax]);
             }
             Some(form) => form.description.extend([" ", text]),
             None => {
@@ -58,6 +59,12 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
         }
     }
     forms
+}
+
+/// Whether a long `[a|b|c]` was wrapped in the middle.
+fn is_cut(start: &str, rest: &str) -> bool {
+    let last = start.chars().rev().take(200).take_while(|c| *c != ' ' && *c != ']');
+    last.clone().any(|c| c == '|') && last.last() == Some('[') && !rest.starts_with(['-', '[', '<'])
 }
 
 fn is_sentence(text: &str) -> bool {
@@ -116,7 +123,12 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn group(&mut self, text: &str, required: bool, depth: usize) {
-        let tokens = tokens(text);
+        let mut tokens = tokens(text);
+        // In `[a|b ID|c ID]` the bars part whole phrases, which fill one place.
+        let is_barred = |token: &&&str| token.starts_with(char::is_alphabetic) && token.contains('|');
+        if depth > 0 && !text.starts_with('-') && tokens.iter().filter(is_barred).count() > 1 {
+            tokens = vec![bare_name(tokens[0])];
+        }
         let branches: Vec<_> = tokens.split(|token| *token == "|").collect();
         let is_flag_branch = |branch: &&[&str]| {
             branch.first().is_some_and(|token| token.trim_start_matches(['[', '(']).starts_with('-'))
@@ -128,17 +140,34 @@ impl Reader<'_> {
             // Alternative operands fill the same place.
             if is_flag_branch(branch) || !std::mem::replace(&mut has_operand, true) {
                 self.sequence(branch, required, depth);
+            } else if let Some(operand) = self.found.get_mut(start).filter(|p| p.flag.is_none()) {
+                operand.kind = ValueKind::Text;
             }
         }
-        if let (2, [short, long]) = (branches.len(), &mut self.found[start..])
-            && let (Some(letter), Some(flag)) = (&short.flag, &long.flag)
-            && letter.len() == 2
-            && flag.starts_with("--")
-            && (self.known.is_empty()
-                || self.known.flag(letter).is_none() && flag[1..].starts_with(&letter.to_ascii_lowercase()))
-        {
-            long.aliases.push(letter.clone());
-            self.found.remove(start);
+        if branches.len() > 1 {
+            self.pair_spellings(start, branches.len() == 2);
+        }
+    }
+
+    /// Makes one flag of `-a | --all`, unless rows describe the two apart.
+    fn pair_spellings(&mut self, start: usize, only_pair: bool) {
+        for mut long in self.found.split_off(start) {
+            let short = self.found[start..]
+                .last()
+                .and_then(|short| short.flag.clone())
+                .filter(|flag| flag.len() == 2);
+            let is_same = |short: &String| {
+                let Some(flag) = long.flag.as_ref().filter(|flag| flag.starts_with("--")) else {
+                    return false;
+                };
+                only_pair && self.known.is_empty()
+                    || self.known.flag(short).is_none() && flag[1..].starts_with(&short.to_ascii_lowercase())
+            };
+            if let Some(short) = short.filter(is_same) {
+                long.aliases.push(short);
+                self.found.pop();
+            }
+            self.found.push(long);
         }
     }
 
@@ -164,8 +193,12 @@ impl Reader<'_> {
                 let is_set = bare.starts_with('[') && enclosed(bare).is_some();
                 self.operand(bare, required && !is_set);
             }
-            let from = if bare.is_empty() { start.saturating_sub(1) } else { start };
-            self.found.iter_mut().skip(from).for_each(|parameter| parameter.repeated |= repeated);
+            self.found[start..].iter_mut().for_each(|parameter| parameter.repeated |= repeated);
+            if let Some(last) =
+                self.found.last_mut().filter(|last| bare.is_empty() && (last.flag.is_none() || depth > 0))
+            {
+                last.repeated |= repeated;
+            }
         }
     }
 
@@ -196,7 +229,7 @@ impl Reader<'_> {
             tokens = rest;
             if let [more, rest @ ..] = tokens
                 && more.contains("..")
-                && [flag.placeholder.as_str(), ""].contains(&bare_name(more))
+                && flag.placeholder == bare_name(more)
             {
                 flag.repeated = true;
                 tokens = rest;
@@ -224,10 +257,11 @@ impl Reader<'_> {
     }
 
     fn operand(&mut self, token: &str, required: bool) {
-        let mut operand = Parameter { required, ..Parameter::default() };
+        let mut operand = Parameter { name: bare_name(token).to_owned(), required, ..Parameter::default() };
         set_value(&mut operand, token);
-        operand.name =
-            if operand.choices.is_empty() { operand.placeholder.clone() } else { operand.choices.join("|") };
+        if !operand.choices.is_empty() {
+            operand.name = operand.choices.join("|");
+        }
         if !operand.name.starts_with(char::is_alphanumeric) {
             return;
         }
@@ -255,10 +289,14 @@ pub fn form_parameters(syntax: &str, known: &Parameters) -> Vec<Parameter> {
     reader.found
 }
 
+/// Whether a form only asks for help or for the version.
+pub fn only_asks(form: &[Parameter]) -> bool {
+    !form.is_empty()
+        && form.iter().all(|p| p.flag.is_some() && ["help", "h", "version", "V"].contains(&p.name.as_str()))
+}
+
 /// The parameters of all forms together. One is required only when every form needs it.
 pub fn merge_forms(forms: Vec<Vec<Parameter>>, known: &Parameters) -> Vec<Parameter> {
-    let is_query = |parameter: &Parameter| ["help", "h", "version", "V"].contains(&parameter.name.as_str());
-    let only_asks = |form: &Vec<Parameter>| !form.is_empty() && form.iter().all(is_query);
     let working = || forms.iter().filter(|form| !only_asks(form));
     let needed_operands =
         working().map(|form| form.iter().filter(|p| p.flag.is_none() && p.required).count()).min();

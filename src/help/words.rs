@@ -29,10 +29,10 @@ tables! {
     usage: Usage { any_flags, any_command, any_operands, operands, launchers, sentence }
     types: Types { switch, integer, number, file, folder, json, text, list }
     phrases: Phrases {
-        choices, choice_adjectives, examples, default, required, repeated, alias, flag_list, unknown,
-        absent_file, group
+        choices, choice_adjectives, parts, examples, default, required, repeated, alias, flag_list, unknown,
+        command, absent_file, group
     }
-    commands: Commands { auxiliary, feedback, feedback_children, describers }
+    commands: Commands { auxiliary, feedback, feedback_children, listers, about_commands, describers }
     keys: Keys {
         envelope, envelope_extras, wrapper, commands, command_name, description, usage, examples, parameters,
         arguments, operands, flags, global_flags, parameter_name, long, other_spellings, place, r#type,

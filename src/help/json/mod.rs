@@ -136,7 +136,7 @@ fn node(object: &Object, subject: Subject, depth: usize) -> Page {
     let (own, children): (Vec<_>, Vec<_>) =
         children.into_iter().partition(|child: &Page| child.words == subject.words);
     page.children = super::nest(children);
-    for own in own {
+    if let Some(own) = own.into_iter().next() {
         page = own.joined(page);
     }
     page.takes_operand |= page.parameters.iter().find(|p| p.flag.is_none()).is_some_and(|p| {
