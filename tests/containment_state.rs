@@ -7,6 +7,10 @@ use std::fs;
 
 use cli_audit::run::{Ceiling, Containment, End, Entry, Invocation, State, Streams};
 use probing::{MACHINES, Shell, call, file, text};
+use proptest::collection::vec;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+use proptest::{prop_assert_eq, proptest};
 use rayon::prelude::*;
 
 fn paths(state: &State) -> Vec<&str> {
@@ -177,4 +181,48 @@ fn passed_values_are_masked_and_json_stays_json() {
     let configured = Invocation { env: vec![("COLOUR".into(), "green".into())], ..call(&[line]) };
     assert_eq!(text(&shell.runner.run(&configured).unwrap().stdout), "*** green\n[\"***\", 999999, true]\n");
     assert_eq!(shell.runner.mask("a s3cr\"et b"), "a *** b");
+}
+
+#[test]
+fn a_config_can_name_the_scratch_folder_but_cannot_move_the_home() {
+    let env = vec![("HOME".into(), "/elsewhere".into()), ("STORE".into(), "$SCRATCH/home/db".into())];
+    let outcome = Shell::new().runner.run(&Invocation { env, ..call(&["test $STORE = ~/db"]) }).unwrap();
+    assert_eq!(outcome.end, End::Exit(0));
+}
+
+/// Whatever a slot held before, a state lays out the files that the probe which made it left.
+#[test]
+fn a_state_is_replayed_exactly_in_any_order() {
+    const STEPS: [&str; 12] = [
+        "echo 0 >> a",
+        "rm -rf a",
+        "mkdir -p a/b; echo 1 > a/b/c",
+        "ln -s agent a",
+        "chmod 700 tool",
+        "rm -rf agent",
+        "mkdir -p agent/sub; echo 2 > agent/sub/new",
+        "echo 3 >> agent/brief.md",
+        "echo 4 > agent",
+        "rm -f a/b/c",
+        "mv agent/brief.md moved",
+        "rm -rf agent/sub",
+    ];
+    const SHOW: &str =
+        "find $HOME $PROJECT -type d -print -o -type l -printf '%p %l\\n' -o -printf '%p %m %s\\n' | sort";
+    let shell = Shell::new();
+    let seen = std::cell::RefCell::new(vec![(State::default(), shell.output(&State::default(), SHOW))]);
+    let config = Config {
+        cases: 80,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    };
+    proptest!(config, |(from: Index, steps in vec(select(&STEPS[..]), 1..4), at_home: bool)| {
+        let (state, files) = from.get(&seen.borrow()).clone();
+        let line = format!("{SHOW} >&2; cd {}; ({}) 2> /dev/null; {SHOW}", if at_home { "~" } else { "$PROJECT" }, steps.join("; "));
+        let outcome = shell.run_from(&state, &line);
+        prop_assert_eq!(text(&outcome.stderr), files, "from {:?}", state);
+        seen.borrow_mut().push((outcome.state, text(&outcome.stdout)));
+    });
 }

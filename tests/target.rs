@@ -194,3 +194,30 @@ fn a_root_that_the_user_names_wins_and_must_exist() {
     assert_eq!(with_root("other").unwrap().project_root.unwrap(), layout.root.join("other"));
     assert_eq!(["absent", "tool"].map(|root| with_root(root).unwrap_err().exit_status()), [20, 2]);
 }
+
+#[test]
+fn a_shim_belongs_to_the_folder_that_its_command_was_installed_from() {
+    let layout =
+        Layout::new(&["manager/shims/tool", "manager/versions/3.12/bin/tool", "manager/.git/", "source/"]);
+    let record = "manager/versions/3.12/lib/python3.12/site-packages/tool-1.dist-info";
+    layout.write(&format!("{record}/entry_points.txt"), "[console_scripts]\ntool=tool:main\n");
+    layout.write(
+        &format!("{record}/direct_url.json"),
+        &format!(r#"{{"url": "file://{}/source"}}"#, layout.root.display()),
+    );
+    assert_eq!(layout.project("manager/shims/tool").unwrap(), "source");
+}
+
+#[test]
+fn a_shell_line_needs_only_the_variables_of_the_tools_own_installer() {
+    if !in_own_process(&[("RUSTUP_HOME", "/toolchains"), ("NVM_DIR", "/nvm"), ("PYTHONPATH", "/lib")]) {
+        return;
+    }
+    let layout = Layout::new(&["proxies/cargo", "proxies/rustup", "plain", "python3", "mytool.py"]);
+    let pair = |name: &str, value: &str| (name.to_owned(), value.to_owned());
+    assert_eq!(layout.target("./plain").env, []);
+    assert!(layout.target("./plain").probe_env.contains(&pair("NVM_DIR", "/nvm")));
+    assert_eq!(layout.target("proxies/cargo").env, [pair("RUSTUP_HOME", "/toolchains")]);
+    let path = format!("{}:/lib", layout.root.display());
+    assert_eq!(layout.target("./python3 -m mytool").env, [pair("PYTHONPATH", &path)]);
+}

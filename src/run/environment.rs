@@ -6,10 +6,12 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{Access, access};
+
 use super::launch::Places;
 use super::mask::Mask;
 use super::slot::TEMP;
-use super::{HOME, WORK, known};
+use super::{HOME, SCRATCH, WORK, known};
 use crate::error::ErrorKind;
 use crate::target::Target;
 use crate::{Error, Result};
@@ -27,7 +29,7 @@ impl Environment {
         let mut base: BTreeMap<_, _> =
             known::FIXED.iter().map(|&(name, value)| (name.into(), value.into())).collect();
         base.extend(known::PASSED.iter().filter_map(|&name| Some((name.into(), env::var(name).ok()?))));
-        base.extend(target.env.iter().cloned());
+        base.extend(target.probe_env.iter().cloned());
         let granted = flags.iter().map(|flag| grant(flag)).collect::<Result<_>>()?;
         Ok(Self { base, granted, needs_python_cache: false })
     }
@@ -50,8 +52,11 @@ impl Environment {
         }
         let mut all: BTreeMap<&str, &str> =
             self.base.iter().map(|(name, value)| (&**name, &**value)).collect();
+        // A config cannot move the home or the temporary folder, since that would loosen containment.
+        let configured: Vec<_> =
+            configured.iter().map(|(name, value)| (name, value.replace(SCRATCH, root))).collect();
+        all.extend(configured.iter().map(|(name, value)| (name.as_str(), &**value)));
         all.extend(own.iter().map(|(name, value)| (*name, &**value)));
-        all.extend(configured.iter().map(|(name, value)| (&**name, &**value)));
         all.extend(self.granted.iter().map(|(name, value)| (&**name, &**value)));
         all.into_iter().map(|(name, value)| [name, "=", value].concat().into()).collect()
     }
@@ -63,18 +68,21 @@ impl Environment {
         let moved = known::SECRET_VARIABLES.iter().filter_map(env::var_os).collect::<Vec<_>>();
         let config = env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);
         let opened: Vec<_> = self.granted.values().filter_map(|value| fs::canonicalize(value).ok()).collect();
-        let mut secrets: Vec<_> =
-            (homes.iter().flat_map(|home| known::SECRETS.iter().map(|path| home.join(path))))
-                .chain(
-                    known::SECRETS
-                        .iter()
-                        .filter_map(|path| Some(config.as_ref()?.join(path.strip_prefix(".config/")?))),
-                )
-                .chain(moved.iter().flat_map(env::split_paths))
-                .filter(|path| path.is_file() || path.is_dir())
-                .filter_map(|path| path.canonicalize().ok())
-                .filter(|path| !opened.contains(path))
-                .collect();
+        let mut secrets: Vec<_> = (homes
+            .iter()
+            .flat_map(|home| known::SECRETS.iter().map(|path| home.join(path))))
+        .chain(
+            known::SECRETS
+                .iter()
+                .filter_map(|path| Some(config.as_ref()?.join(path.strip_prefix(".config/")?))),
+        )
+        .chain(moved.iter().flat_map(env::split_paths))
+        // What this user cannot open anyway needs no rule, and each rule slows every start a little.
+        .filter(|path| [Access::READ_OK, Access::EXEC_OK].iter().any(|&how| access(path, how).is_ok()))
+        .filter(|path| path.is_file() || path.is_dir())
+        .filter_map(|path| path.canonicalize().ok())
+        .filter(|path| !opened.contains(path))
+        .collect();
         secrets.sort();
         secrets.dedup();
         secrets
@@ -121,54 +129,6 @@ fn registered_home() -> Option<PathBuf> {
         let fields: Vec<_> = line.split(':').collect();
         (*fields.get(2)? == user).then_some(fields.get(5)?.into())
     })
-}
-
-/// What lets a program that starts for the caller in `base` start in another folder and home too.
-pub fn portable_variables(base: &Path) -> BTreeMap<String, String> {
-    let mut variables = BTreeMap::new();
-    let home = env::home_dir();
-    for (name, default) in known::HOMES {
-        let default = || Some(home.as_ref()?.join(default)).filter(|path| path.exists());
-        if let Some(path) = env::var_os(name).map(PathBuf::from).or_else(default) {
-            variables.insert(name.to_string(), base.join(path).to_string_lossy().into_owned());
-        }
-    }
-    for name in known::PATH_LISTS {
-        let Ok(list) = env::var(name) else { continue };
-        if !list.is_empty() && env::split_paths(&list).any(|path| path.is_relative()) {
-            let paths: Vec<_> =
-                env::split_paths(&list).map(|path| base.join(path).display().to_string()).collect();
-            variables.insert(name.to_string(), paths.join(":"));
-        }
-    }
-    let nearest = |file: &str| {
-        let mut folders = base.ancestors().chain(home.as_deref());
-        folders.find_map(|folder| fs::read_to_string(folder.join(file)).ok()).unwrap_or_default()
-    };
-    let mut versions = Vec::new();
-    for (file, name) in known::VERSION_FILES {
-        let text = nearest(file);
-        let words: Vec<_> = text.lines().map(str::trim).filter(|line| is_version(line)).collect();
-        versions.push((name.to_string(), words.join(":")));
-    }
-    for line in nearest(known::TOOL_VERSIONS).lines() {
-        if let [tool, version, ..] = line.split_whitespace().collect::<Vec<_>>()[..]
-            && is_version(tool)
-            && is_version(version)
-        {
-            versions
-                .push((format!("ASDF_{}_VERSION", tool.to_uppercase().replace('-', "_")), version.into()));
-        }
-    }
-    for (name, version) in versions.into_iter().filter(|(_, version)| !version.is_empty()) {
-        let version = env::var(&name).unwrap_or(version);
-        variables.insert(name, version);
-    }
-    variables
-}
-
-fn is_version(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "._-+/".contains(c))
 }
 
 /// Whether `folder` holds a Python package, at most `depth` down, that has never been compiled.

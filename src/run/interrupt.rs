@@ -1,7 +1,7 @@
 //! Ends all probes and removes the scratch folders when the audit is told to stop.
 
 use std::fs::Permissions;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,10 +17,12 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 static IN_USE: RwLock<()> = RwLock::new(());
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// From now on Ctrl-C, SIGTERM and SIGHUP end every probe and remove the scratch folders, and then
+/// From now on Ctrl-C, SIGTERM and a hang-up end every probe and remove the scratch folders, and then
 /// end this process by the same signal. For a binary to call once; a library should not.
 pub fn end_on_signals() -> io::Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    // Away from a terminal, SIGHUP is left as it is: under `nohup` it must stay ignored.
+    let hang_up = io::stderr().is_terminal().then_some(SIGHUP);
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up))?;
     std::thread::Builder::new().name("signals".into()).spawn(move || {
         if let Some(signal) = signals.forever().next() {
             REQUESTED.store(true, Ordering::SeqCst);

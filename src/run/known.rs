@@ -1,4 +1,4 @@
-//! What is known of the systems that tools are installed with, and of where people keep secrets.
+//! What programs need in their environment, and where people keep secrets.
 
 /// Every probe gets these, so that the caller's terminal and settings change no verdict.
 pub const FIXED: &[(&str, &str)] = &[
@@ -29,35 +29,6 @@ pub const PASSED: &[&str] = &[
     "NODE_PATH", "NODENV_VERSION", "RBENV_VERSION", "GEM_HOME", "GEM_PATH", "RUBYLIB", "PERL5LIB",
     "JAVA_HOME", "CLASSPATH", "GOROOT", "DOTNET_ROOT", "RUSTUP_TOOLCHAIN",
 ];
-
-/// Variables that hold lists of paths, where a relative one means the caller's folder.
-pub const PATH_LISTS: &[&str] = &["PATH", "PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB", "CLASSPATH"];
-
-/// Installers that find their files through the home folder, which a probe does not share. Each
-/// gets its variable: the caller's value, or else this path in the real home if it exists.
-pub const HOMES: &[(&str, &str)] = &[
-    ("RUSTUP_HOME", ".rustup"),
-    ("PYENV_ROOT", ".pyenv"),
-    ("RBENV_ROOT", ".rbenv"),
-    ("NODENV_ROOT", ".nodenv"),
-    ("NVM_DIR", ".nvm"),
-    ("VOLTA_HOME", ".volta"),
-    ("ASDF_DATA_DIR", ".asdf"),
-    ("MISE_DATA_DIR", ".local/share/mise"),
-    ("MISE_GLOBAL_CONFIG_FILE", ".config/mise/config.toml"),
-    ("SDKMAN_DIR", ".sdkman"),
-    ("PYTHONUSERBASE", if cfg!(target_os = "macos") { "Library/Python" } else { ".local" }),
-];
-
-/// Files that pick a version for the folder they are in, with the variable that says the same.
-pub const VERSION_FILES: &[(&str, &str)] = &[
-    (".python-version", "PYENV_VERSION"),
-    (".ruby-version", "RBENV_VERSION"),
-    (".node-version", "NODENV_VERSION"),
-];
-
-/// asdf's list of versions, one tool a line, each of which has a variable `ASDF_<TOOL>_VERSION`.
-pub const TOOL_VERSIONS: &str = ".tool-versions";
 
 /// Java takes its home from the user database and not from `HOME`, so it is told by this variable.
 pub const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";

@@ -31,7 +31,7 @@ impl Mask {
     pub fn apply(&self, bytes: Vec<u8>) -> Vec<u8> {
         self.0
             .iter()
-            .fold(bytes, |bytes, (text, cover)| replace(&bytes, text.as_bytes(), cover.as_bytes()).into())
+            .fold(bytes, |bytes, (text, cover)| replace_owned(bytes, text.as_bytes(), cover.as_bytes()))
     }
 }
 
@@ -56,4 +56,12 @@ pub fn replace<'b>(bytes: &'b [u8], from: &[u8], to: &[u8]) -> Cow<'b, [u8]> {
     }
     replaced.extend_from_slice(&bytes[done..]);
     Cow::Owned(replaced)
+}
+
+/// Copies nothing when there is nothing to replace.
+pub fn replace_owned(bytes: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
+    match replace(&bytes, from, to) {
+        Cow::Owned(replaced) => replaced,
+        Cow::Borrowed(_) => bytes,
+    }
 }

@@ -28,7 +28,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-pub(crate) use environment::portable_variables;
 pub use interrupt::end_on_signals;
 pub use launch::Ceiling;
 #[cfg(target_os = "linux")]

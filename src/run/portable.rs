@@ -101,6 +101,10 @@ impl Launcher {
         Ok(Self { sandbox: sandbox.clone(), writable, network, statuses, running: None, failure: None })
     }
 
+    pub fn view(&self) -> Option<&Path> {
+        None
+    }
+
     pub fn refresh_view(&mut self) -> io::Result<()> {
         Ok(())
     }

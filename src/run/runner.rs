@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use super::environment::{self, Environment};
 use super::interrupt::{self, Scratch};
 use super::launch::{self, Ceiling, Launch, Places, Policy};
-use super::mask::{Mask, replace};
+use super::mask::{Mask, replace_owned};
 use super::platform::Sandbox;
 use super::slot::Slot;
 use super::store::Store;
@@ -194,18 +194,18 @@ impl Runner {
         };
         let end = if state.is_some() { seen.end } else { End::OverLimit("disk") };
         let [stdout, stderr, _] = ends.outputs.map(|output| output.bytes);
-        let clean = |bytes: &[u8]| {
-            let mut bytes = self.mask.apply(replace(bytes, root.as_bytes(), SCRATCH.as_bytes()).into());
-            if matches!(end, End::OverLimit(_) | End::TimedOut) {
-                bytes.truncate(KEPT_OF_RUNAWAY);
-            }
+        let kept =
+            if matches!(end, End::OverLimit(_) | End::TimedOut) { KEPT_OF_RUNAWAY } else { usize::MAX };
+        let clean = |bytes: Vec<u8>| {
+            let mut bytes = self.mask.apply(replace_owned(bytes, root.as_bytes(), SCRATCH.as_bytes()));
+            bytes.truncate(kept);
             bytes.shrink_to_fit();
             bytes
         };
         Ok(Outcome {
             end,
-            stdout: clean(&stdout),
-            stderr: clean(&replace(&stderr, notice.as_bytes(), b"")),
+            stdout: clean(stdout),
+            stderr: clean(replace_owned(stderr, notice.as_bytes(), b"")),
             waited_for_input: seen.waited_for_input,
             state: state.unwrap_or_else(|| invocation.state.clone()),
             duration: seen.duration,

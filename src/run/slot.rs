@@ -43,10 +43,10 @@ impl Slot {
         }
         let entries = || state.entries().iter().map(|(path, entry)| (path.as_str(), entry));
         let own = entries().filter(|(path, _)| !is_litter(path));
-        self.root.write(own.chain(ALWAYS.map(|path| (path, &Entry::Folder))), codec)?;
+        self.root.write(own.chain(ALWAYS.map(|path| (path, &Entry::Folder))), None, codec)?;
         if let Some(upper) = &mut self.upper {
             let project = entries().filter_map(|(path, entry)| Some((below(path, PROJECT)?, entry)));
-            if upper.write(project, codec)? {
+            if upper.write(project, self.launcher.view(), codec)? {
                 self.launcher.refresh_view()?;
             }
         }

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use super::State;
 
 /// What all the states of one audit may hold together.
-const BUDGET: usize = 96 << 20;
-/// An addition this small is kept even past the budget, so that ordinary probes go on working.
-const SMALL: usize = 64 << 10;
+const BUDGET: usize = 80 << 20;
+/// What a probe adds, if this small, is kept even past the budget, so that ordinary probes go on working.
+const SMALL: u64 = 64 << 10;
 /// About what one entry of a state costs, apart from its content.
 const ENTRY_COST: usize = 160;
 
@@ -23,12 +23,12 @@ pub struct Store {
 
 impl Store {
     /// The shared copy of `bytes`, or `None` when there is no room for it.
-    pub fn content(&mut self, bytes: &[u8]) -> Option<Arc<[u8]>> {
+    pub fn content(&mut self, bytes: &[u8], is_bulky: bool) -> Option<Arc<[u8]>> {
         let key = sample(bytes);
         if let Some(known) = self.contents.get(&key).and_then(|all| all.iter().find(|c| ***c == *bytes)) {
             return Some(known.clone());
         }
-        self.reserve(bytes.len())?;
+        self.reserve(bytes.len(), is_bulky)?;
         let content: Arc<[u8]> = bytes.into();
         self.contents.entry(key).or_default().push(content.clone());
         Some(content)
@@ -39,19 +39,20 @@ impl Store {
         if let Some(known) = self.states.get(&state) {
             return Some(known.clone());
         }
-        self.reserve(state.entries().len() * ENTRY_COST)?;
+        let cost = state.entries().len() * ENTRY_COST;
+        self.reserve(cost, is_bulky(cost as u64))?;
         self.states.insert(state.clone());
         Some(state)
     }
 
-    /// Whether one probe's `bytes` of new files could be too much, however small each of them is.
-    pub fn is_too_full_for(&self, bytes: usize) -> bool {
-        bytes > SMALL && self.size > BUDGET
+    fn reserve(&mut self, bytes: usize, is_bulky: bool) -> Option<()> {
+        (!is_bulky || self.size + bytes <= BUDGET).then(|| self.size += bytes)
     }
+}
 
-    fn reserve(&mut self, bytes: usize) -> Option<()> {
-        (bytes <= SMALL || self.size + bytes <= BUDGET).then(|| self.size += bytes)
-    }
+/// Whether so many new bytes from one probe must fit the budget.
+pub fn is_bulky(bytes: u64) -> bool {
+    bytes > SMALL
 }
 
 /// A hash of the length and both ends of `bytes`.

@@ -17,7 +17,7 @@ use super::Entry;
 use super::disk::{self, Usage};
 use super::mask::replace;
 use super::runner::lock;
-use super::store::Store;
+use super::store::{self, Store};
 
 /// Python's compiled files are never state: they hold time stamps, and say nothing of the tool.
 const COMPILED: &str = "__pycache__";
@@ -62,48 +62,86 @@ impl Tree {
         self.spoiled = true;
     }
 
-    /// Makes the folder hold `entries` and no more. Returns whether anything had to change.
+    /// Makes the folder hold `entries` and no more.
+    ///
+    /// An upper layer is changed through its mounted `view` where that has the same effect, which
+    /// saves mounting it afresh. Returns whether the folder was changed directly instead.
     pub fn write<'e>(
         &mut self,
         entries: impl Iterator<Item = (&'e str, &'e Entry)>,
+        view: Option<&Path>,
         codec: &Codec,
     ) -> io::Result<bool> {
         let wanted = with_parents(entries);
-        // An error on the way leaves the flag set.
-        let mut changed = std::mem::replace(&mut self.spoiled, true);
-        if changed {
-            disk::empty(&self.folder)?;
-            self.known.clear();
-        }
-        let is_stale = |path: &str, entry: &Entry| match wanted.get(path) {
-            Some(wanted) => *wanted != entry,
-            None => !(*entry == Entry::Folder && self.is_as_in_project(path, entry)),
-        };
-        let stale: Vec<_> = self
-            .known
-            .iter()
-            .filter(|(path, (entry, _))| is_stale(path, entry))
-            .map(|(p, _)| p.clone())
-            .collect();
-        for path in stale.iter().rev() {
-            disk::remove(&self.folder.join(path))?;
-            if let Some((Entry::Folder, _)) = self.known.remove(path).filter(|_| self.lower.is_some()) {
-                self.known.retain(|other, _| !Path::new(other).starts_with(path));
+        if !self.spoiled {
+            let is_stale = |path: &str, entry: &Entry| match wanted.get(path) {
+                Some(wanted) => *wanted != entry,
+                // The project's folders stay for the compiled files in them, unless one is to be replaced.
+                None => {
+                    let is_replaced =
+                        |(end, _)| wanted.get(&path[..end]).is_some_and(|it| **it != Entry::Folder);
+                    *entry != Entry::Folder
+                        || !self.is_as_in_project(path, entry)
+                        || path.match_indices('/').any(is_replaced)
+                }
+            };
+            let stale = self.known.iter().filter(|(path, (entry, _))| is_stale(path, entry));
+            let stale: Vec<_> = stale.map(|(path, _)| path.clone()).collect();
+            let mut new = wanted.iter().filter(|(path, _)| !self.known.contains_key(**path)).peekable();
+            if stale.is_empty() && new.peek().is_none() {
+                return Ok(false);
             }
-            changed = true;
-        }
-        for (path, entry) in wanted {
-            if !self.known.contains_key(path) {
-                let stamp = self.create_entry(&self.folder.join(path), entry, codec)?;
-                self.known.insert(path.to_owned(), (entry.clone(), stamp));
-                changed = true;
+            // Through the view, removing one of the project's own paths would hide it, not restore it.
+            let view = view.filter(|_| {
+                !stale.iter().any(|path| self.original(path).is_some())
+                    && new.all(|(path, entry)| match self.original(path) {
+                        Some(original) => original.is_dir() && **entry == Entry::Folder,
+                        None => **entry != Entry::Removed,
+                    })
+            });
+            if self.apply(view, &stale, &wanted, codec).is_ok() {
+                return Ok(view.is_none());
             }
         }
+        self.spoiled = true;
+        disk::empty(&self.folder)?;
+        self.known.clear();
+        self.apply(None, &[], &wanted, codec)?;
         self.spoiled = false;
-        Ok(changed)
+        Ok(true)
     }
 
-    fn create_entry(&self, path: &Path, entry: &Entry, codec: &Codec) -> io::Result<Stamp> {
+    fn apply(
+        &mut self,
+        view: Option<&Path>,
+        stale: &[String],
+        wanted: &BTreeMap<&str, &Entry>,
+        codec: &Codec,
+    ) -> io::Result<()> {
+        let base = view.unwrap_or(&self.folder);
+        for path in stale.iter().rev() {
+            disk::remove(&base.join(path))?;
+            self.known.remove(path);
+        }
+        for (&path, &entry) in wanted {
+            if !self.known.contains_key(path) {
+                // The view has the project's folders already.
+                if !(view.is_some() && *entry == Entry::Folder && self.is_as_in_project(path, entry)) {
+                    self.create_entry(&base.join(path), entry, codec)?;
+                }
+                let is_file = matches!(entry, Entry::File { .. });
+                let stamp = if is_file {
+                    stamp(&fs::symlink_metadata(self.folder.join(path))?)
+                } else {
+                    Stamp::default()
+                };
+                self.known.insert(path.to_owned(), (entry.clone(), stamp));
+            }
+        }
+        Ok(())
+    }
+
+    fn create_entry(&self, path: &Path, entry: &Entry, codec: &Codec) -> io::Result<()> {
         match entry {
             Entry::Folder => create_folder(path)?,
             Entry::Link(to) => std::os::unix::fs::symlink(to.replace(codec.placeholder, codec.root), path)?,
@@ -114,10 +152,9 @@ impl Tree {
                 file.write_all(&replace(content, codec.placeholder.as_bytes(), codec.root.as_bytes()))?;
                 file.set_permissions(fs::Permissions::from_mode(mode & 0o777))?;
                 file.set_modified(codec.epoch)?;
-                return Ok(stamp(&file.metadata()?));
             }
         }
-        Ok(Stamp::default())
+        Ok(())
     }
 
     /// What the target changed since `write`. Paths for which `is_litter` holds are removed unread.
@@ -147,13 +184,11 @@ impl Tree {
             }
         }
         litter.iter().rev().try_for_each(|path| disk::remove(&self.folder.join(path)))?;
-        if lock(codec.store).is_too_full_for(fresh.iter().map(|(_, file, _)| file.len() as usize).sum()) {
-            return Err(io::ErrorKind::QuotaExceeded.into());
-        }
+        let is_bulky = store::is_bulky(fresh.iter().map(|(_, file, _)| file.len()).sum());
 
         let mut changes: Vec<Change> = before.into_keys().map(|path| (path, None)).collect();
         for (path, metadata, old) in fresh {
-            let (entry, stamp) = read_entry(&self.folder.join(&path), &metadata, codec)?;
+            let (entry, stamp) = read_entry(&self.folder.join(&path), &metadata, is_bulky, codec)?;
             if old.as_ref() != Some(&entry) {
                 changes.push((path.clone(), (!self.is_as_in_project(&path, &entry)).then(|| entry.clone())));
             }
@@ -172,16 +207,24 @@ impl Tree {
 
     /// The view copies a file up when it is opened for writing, even if nothing is then written.
     fn is_as_in_project(&self, path: &str, entry: &Entry) -> bool {
-        let Some(original) = self.lower.as_ref().map(|lower| lower.join(path)) else { return false };
-        fs::symlink_metadata(&original).is_ok_and(|metadata| match entry {
-            Entry::Folder => metadata.is_dir(),
+        let (Some(lower), Some(original)) = (&self.lower, self.original(path)) else { return false };
+        match entry {
+            Entry::Folder => original.is_dir(),
             Entry::File { content, mode } => {
-                metadata.is_file()
-                    && (metadata.len(), metadata.mode() & 0o777) == (content.len() as u64, *mode)
-                    && fs::read(&original).is_ok_and(|bytes| bytes == **content)
+                original.is_file()
+                    && (original.len(), original.mode() & 0o777) == (content.len() as u64, *mode)
+                    && fs::read(lower.join(path)).is_ok_and(|bytes| bytes == **content)
             }
             Entry::Link(_) | Entry::Removed => false,
-        })
+        }
+    }
+
+    /// What the project itself has at `path`. Like the view, this does not look through its links.
+    fn original(&self, path: &str) -> Option<Metadata> {
+        let lower = self.lower.as_ref()?;
+        let at = |path: &str| fs::symlink_metadata(lower.join(path)).ok();
+        let is_folder = |(end, _)| at(&path[..end]).is_some_and(|parent| parent.is_dir());
+        at(path).filter(|_| path.match_indices('/').all(is_folder))
     }
 
     /// A project folder that was deleted and made again hides its old files with a mark of its
@@ -191,10 +234,13 @@ impl Tree {
         let folders =
             || self.known.iter().filter(|(_, (entry, _))| *entry == Entry::Folder).map(|(path, _)| path);
         let opaque: Vec<_> = folders()
-            .filter(|path| super::platform::is_opaque(&self.folder.join(path)) && lower.join(path).is_dir())
+            .filter(|path| {
+                super::platform::is_opaque(&self.folder.join(path)) && self.original(path).is_some()
+            })
             .collect();
         let hidden = folders()
             .filter(|path| opaque.iter().any(|top| Path::new(path).starts_with(top)))
+            .filter(|path| self.is_as_in_project(path, &Entry::Folder))
             .flat_map(|path| {
                 let children = fs::read_dir(lower.join(path)).into_iter().flatten().flatten();
                 children.filter_map(move |child| Some(format!("{path}/{}", child.file_name().to_str()?)))
@@ -216,7 +262,7 @@ fn is_unchanged((entry, old): &(Entry, Stamp), now: &Metadata) -> bool {
     }
 }
 
-fn read_entry(path: &Path, metadata: &Metadata, codec: &Codec) -> io::Result<(Entry, Stamp)> {
+fn read_entry(path: &Path, metadata: &Metadata, is_bulky: bool, codec: &Codec) -> io::Result<(Entry, Stamp)> {
     if metadata.is_dir() {
         return Ok((Entry::Folder, Stamp::default()));
     }
@@ -228,6 +274,8 @@ fn read_entry(path: &Path, metadata: &Metadata, codec: &Codec) -> io::Result<(En
         return Ok((Entry::Removed, Stamp::default()));
     }
     let mode = metadata.mode() & 0o777;
+    // Held while reading, so that however many probes run, one large file at most is in transit.
+    let mut store = lock(codec.store);
     let bytes = if mode & 0o400 == 0 {
         disk::set_mode(path, 0o400)?;
         let bytes = fs::read(path)?;
@@ -237,7 +285,8 @@ fn read_entry(path: &Path, metadata: &Metadata, codec: &Codec) -> io::Result<(En
         fs::read(path)?
     };
     let portable = replace(&bytes, codec.root.as_bytes(), codec.placeholder.as_bytes());
-    let content = lock(codec.store).content(&portable).ok_or(io::ErrorKind::QuotaExceeded)?;
+    let content = store.content(&portable, is_bulky).ok_or(io::ErrorKind::QuotaExceeded)?;
+    drop(store);
     let since = codec.epoch.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
     let time = Timespec::try_from(since).map_err(io::Error::other)?;
     let times = Timestamps { last_access: time, last_modification: time };

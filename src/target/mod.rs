@@ -1,5 +1,6 @@
 //! The program under audit: finding it, and the project that it belongs to.
 
+mod installers;
 mod program;
 mod project;
 mod words;
@@ -22,6 +23,8 @@ pub struct Target {
     pub file: PathBuf,
     /// What a shell line must set to start the tool from another folder, with another home.
     pub env: Vec<(String, String)>,
+    /// `env`, and the same for every other installer, since the tool may call their programs too.
+    pub probe_env: Vec<(String, String)>,
 }
 
 impl Target {
@@ -38,33 +41,35 @@ impl Target {
         let project_root = match project_root {
             Some(root) => Some(project::given(&base.join(root))?),
             None if command.belongs_to_caller => project::of_folder(&base),
-            None => project::of_file(&file, &command.name),
+            None if rest.is_empty() => project::of_file(&file, &command.name),
+            None if command.file == program && !first.contains('/') => project::of_folder(&base),
+            None => project::of_file(&file, &command.name).or_else(|| project::of_folder(&base)),
         };
-        let mut env = crate::run::portable_variables(&base);
-        if command.imports_from_caller {
-            let inherited = env.remove("PYTHONPATH").or_else(|| std::env::var("PYTHONPATH").ok());
-            let paths =
-                std::iter::once(base.display().to_string()).chain(inherited.filter(|it| !it.is_empty()));
-            env.insert("PYTHONPATH".to_owned(), paths.collect::<Vec<_>>().join(":"));
-        }
-        Ok(Self {
-            name: command.name,
-            argv: command.argv,
-            project_root,
-            file,
-            env: env.into_iter().collect(),
-        })
+        let paths = installers::search_paths(&base, command.imports_from_caller);
+        let (homes, versions) = (installers::homes(&base), installers::versions(&base));
+        let programs: Vec<_> = program::interpreter(&program).into_iter().chain([program]).collect();
+        let env =
+            installers::needed_by(&programs, &homes, &versions).into_iter().chain(paths.clone()).collect();
+        let probe_env = homes.into_iter().chain(versions).chain(paths).collect();
+        Ok(Self { name: command.name, argv: command.argv, project_root, file, env, probe_env })
     }
 
     /// Where the tool may keep data beside its own files: its project, or else the folder of its file.
     pub(crate) fn own_folder(&self) -> Option<PathBuf> {
-        self.project_root
-            .clone()
-            .or_else(|| self.file.parent().filter(|it| !project::is_shared(it)).map(Path::to_owned))
+        let beside = || self.file.parent().filter(|folder| !project::is_shared(folder)).map(Path::to_owned);
+        let is_launched = self
+            .argv
+            .first()
+            .is_some_and(|first| Path::new(first).canonicalize().is_ok_and(|it| it != self.file));
+        match &self.project_root {
+            Some(root) if is_launched && !self.file.starts_with(root) => beside(),
+            root => root.clone().or_else(beside),
+        }
     }
 
     pub(crate) fn is_python(&self) -> bool {
-        let interpreter = program::interpreter_line(&self.file).unwrap_or_default();
-        interpreter.contains("python") || self.argv.iter().any(|word| words::is_python(word))
+        let interpreter = program::interpreter(&self.file).unwrap_or_default();
+        words::is_python(&interpreter.to_string_lossy())
+            || self.argv.iter().any(|word| words::is_python(word))
     }
 }

@@ -93,7 +93,7 @@ pub fn head(path: &Path, word: &str) -> Result<Vec<u8>> {
 }
 
 /// What follows `#!` in a script.
-pub fn interpreter_line(path: &Path) -> Option<String> {
+fn interpreter_line(path: &Path) -> Option<String> {
     let head = head(path, "").ok()?;
     let line = head.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
     Some(String::from_utf8_lossy(line).into_owned())
@@ -116,20 +116,8 @@ fn check(path: &Path, word: &str) -> Result<()> {
             "Start the script with a line such as #!/bin/sh, or name its interpreter.",
         ));
     };
-    let mut words = line.split([' ', '\t']).filter(|word| !word.is_empty());
-    let mut interpreter = words.next().unwrap_or_default();
-    let mut found = Path::new(interpreter).is_file();
-    if found && interpreter.ends_with("/env") {
-        // With options or settings of its own, only `env` can tell what it would run.
-        let Some(name) =
-            words.find(|word| *word != "-S").filter(|word| !word.starts_with('-') && !word.contains('='))
-        else {
-            return Ok(());
-        };
-        interpreter = name;
-        found = on_path(name, Path::new("")).is_some();
-    }
-    if found {
+    let Some((interpreter, found)) = find_interpreter(&line) else { return Ok(()) };
+    if found.is_some() {
         Ok(())
     } else if interpreter.ends_with('\r') {
         let message =
@@ -139,4 +127,22 @@ fn check(path: &Path, word: &str) -> Result<()> {
         let message = format!("{word} needs the interpreter {interpreter}, which is missing");
         Err(cannot_start(message, "Install the interpreter, or correct the script's #! line."))
     }
+}
+
+/// The interpreter that a `#!` line names, and its file if it exists. `None` when `env` has options
+/// or settings, so that only it can tell what it would run.
+fn find_interpreter(line: &str) -> Option<(&str, Option<PathBuf>)> {
+    let mut words = line.split([' ', '\t']).filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or_default();
+    let file = Some(PathBuf::from(first)).filter(|file| file.is_file());
+    if file.is_none() || !first.ends_with("/env") {
+        return Some((first, file));
+    }
+    let name =
+        words.find(|word| *word != "-S").filter(|word| !word.starts_with('-') && !word.contains('='))?;
+    Some((name, on_path(name, Path::new(""))))
+}
+
+pub fn interpreter(script: &Path) -> Option<PathBuf> {
+    find_interpreter(&interpreter_line(script)?)?.1
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use super::{program, words};
 use crate::error::ErrorKind;
 use crate::{Error, Result};
 
@@ -18,7 +19,7 @@ const WEAK_MARKS: &[&str] = &["AGENTS.md", ".git"];
 #[rustfmt::skip]
 const INSTALL_FOLDERS: &[&str] = &[
     "node_modules", "site-packages", "dist-packages", "shims", "versions", "installs", "toolchains", "Cellar",
-    "Caskroom", "gems", "pipx",
+    "Caskroom", "gems", "pipx", ".local", ".cargo", ".pyenv", ".rbenv", ".nvm", ".asdf", ".volta", ".bun",
 ];
 /// What marks a Python or conda environment.
 const ENVIRONMENT_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta"];
@@ -87,14 +88,31 @@ pub fn of_folder(folder: &Path) -> Option<PathBuf> {
 /// The project of the program `name`, whose main file has the real path `file`.
 pub fn of_file(file: &Path, name: &str) -> Option<PathBuf> {
     let folder = file.parent()?;
-    if let Some(environment) = folder.parent().filter(|parent| has_any(parent, ENVIRONMENT_MARKS)) {
-        return of_entry_point(environment, name);
-    }
     // Whatever the folder is, these beside the program can only be meant for it.
     if has_own_marks(folder) {
         return Some(folder.to_owned());
     }
-    search(folder)
+    let is_python_script =
+        || program::interpreter(file).is_some_and(|it| words::is_python(&it.to_string_lossy()));
+    let prefixes = match folder.parent() {
+        Some(manager) if folder.ends_with("shims") => {
+            ["versions", "installs/python"].iter().flat_map(|all| children(manager.join(all))).collect()
+        }
+        Some(prefix)
+            if has_any(prefix, ENVIRONMENT_MARKS) || (folder.ends_with("bin") && is_python_script()) =>
+        {
+            vec![prefix.to_owned()]
+        }
+        _ => Vec::new(),
+    };
+    let mut sources: Vec<_> = prefixes.iter().filter_map(|prefix| of_entry_point(prefix, name)).collect();
+    sources.dedup();
+    // Versions of Python that disagree on it leave the question open.
+    if sources.len() == 1 { sources.pop() } else { search(folder) }
+}
+
+fn children(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path())
 }
 
 /// Goes up to the nearest mark. A package without marks of ours yields to a folder above it in the
@@ -150,10 +168,14 @@ fn lists_member(workspace: &Path, member: &Path) -> bool {
 /// A command in an environment's `bin/` belongs to the folder that its package was installed from,
 /// which pip records, or else to the installed package if that carries the spec's files.
 fn of_entry_point(environment: &Path, name: &str) -> Option<PathBuf> {
-    let children =
-        |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
-    let installed =
-        children(environment.join("lib")).flat_map(|python| children(python.join("site-packages")));
+    if !environment.join("bin").join(name).is_file() {
+        return None;
+    }
+    let pythons = children(environment.join("lib"))
+        .filter(|it| it.file_name().is_some_and(|name| words::is_python(&name.to_string_lossy())));
+    let installed = pythons
+        .flat_map(|python| ["site-packages", "dist-packages"].map(|all| python.join(all)))
+        .flat_map(children);
     installed.filter(|path| path.extension().is_some_and(|ending| ending == "dist-info")).find_map(|record| {
         let entry_points = fs::read_to_string(record.join("entry_points.txt")).ok()?;
         let (_, function) = entry_points

@@ -1,5 +1,6 @@
 //! The Landlock rules: read all but secrets and devices, and write only the slot's own folders.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -76,16 +77,18 @@ impl Rules {
 }
 
 fn collect_readable(folder: &Path, closed: &[&Path], readable: &mut Vec<PathBuf>) {
+    // These are known even where the folder cannot be listed, as `/home` often cannot.
+    let towards_closed: BTreeSet<_> = closed
+        .iter()
+        .filter_map(|path| Some(folder.join(path.strip_prefix(folder).ok()?.iter().next()?)))
+        .collect();
     for child in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = child.path();
         // A link is judged by where it leads.
-        if closed.contains(&&*path) || child.file_type().is_ok_and(|kind| kind.is_symlink()) {
-            continue;
+        if !towards_closed.contains(&child.path()) && child.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+            readable.push(child.path());
         }
-        if closed.iter().any(|closed| closed.starts_with(&path)) {
-            collect_readable(&path, closed, readable);
-        } else {
-            readable.push(path);
-        }
+    }
+    for next in towards_closed.iter().filter(|next| !closed.contains(&next.as_path())) {
+        collect_readable(next, closed, readable);
     }
 }

@@ -58,6 +58,10 @@ impl Sandbox {
         let rules = policy.enforced.then(|| {
             let mut rules = Rules::new(abi.min(access::NEWEST_ABI), &policy.secrets);
             in_shared_memory.iter().for_each(|path| rules.allow_reading(path));
+            // A plug-in may be installed inside its host's credential store.
+            if policy.program.is_file() {
+                rules.allow_reading(&policy.program);
+            }
             Arc::new(rules)
         });
         let namespaces = policy.enforced && policy.ceiling.namespaces;
@@ -105,6 +109,7 @@ pub struct Launcher {
     rules: Option<Arc<Rules>>,
     /// By paths that work from here.
     writable: Vec<PathBuf>,
+    view: Option<PathBuf>,
     /// Serves every probe without a terminal, until the view is mounted afresh.
     ruleset: Option<OwnedFd>,
     new_groups: usize,
@@ -141,6 +146,7 @@ impl Launcher {
             keeper,
             supervisor: None,
             writable: visible.iter().map(from_here).collect(),
+            view: sandbox.view.as_ref().map(from_here),
             mounts: setup.mounts,
             rules: sandbox.rules.clone(),
             ruleset: None,
@@ -172,6 +178,11 @@ impl Launcher {
     fn request(&self, kind: Kind) -> io::Result<()> {
         wire::send(&self.socket, kind, 0, &[], &[])?;
         self.reply().map(drop)
+    }
+
+    /// A path that leads from here into the mounted view.
+    pub fn view(&self) -> Option<&Path> {
+        self.view.as_deref()
     }
 
     pub fn refresh_view(&mut self) -> io::Result<()> {
