@@ -42,6 +42,9 @@ pub struct Issue {
     context: Context,
     created_at: String,
     updated_at: String,
+    /// This is how the issue would be; nothing was stored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    dry_run: bool,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -79,6 +82,7 @@ impl Store {
             context: Context { version: VERSION.to_owned(), platform, exit_code },
             created_at: now.clone(),
             updated_at: now,
+            dry_run: self.dry_run,
         };
         let mut number = self.numbers()?.last().copied().unwrap_or(0);
         loop {
@@ -108,7 +112,7 @@ impl Store {
 
     pub fn transition(&self, id: &str, status: IssueStatus) -> Result<Issue> {
         let path = self.find(id)?;
-        let mut issue = read(&path)?;
+        let mut issue = Issue { dry_run: self.dry_run, ..read(&path)? };
         if issue.status != status {
             issue = Issue { status, updated_at: now(), ..issue };
             if !self.dry_run {

@@ -79,14 +79,14 @@ static COMMANDS: [Traits; 13] = [
         destructive: true,
         output: "The file written, and counts of what it records",
         schema: schema::<Recorded>,
-        examples: &["./mytool --output cli-audit.baseline.json"],
+        examples: &["./mytool --output cli-audit.snapshot.json"],
         ..EXECUTES
     },
     Traits {
         name: "diff",
         output: "The changes, breaking ones first; with --dry-run, the planned probes",
         schema: either::<Comparison, Plan>,
-        examples: &["./mytool --baseline cli-audit.baseline.json"],
+        examples: &["./mytool --baseline cli-audit.snapshot.json"],
         ..EXECUTES
     },
     Traits {

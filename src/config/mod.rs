@@ -19,12 +19,15 @@ pub const FILE_NAME: &str = "cli-audit.toml";
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(title = "cli-audit.toml")]
 pub struct Config {
     /// The program, or the words that start it. A path is relative to this file.
     #[serde(deserialize_with = "words")]
     #[schemars(with = "Words")]
     pub target: Vec<String>,
+    /// The edition of the spec.
     pub spec: Option<Edition>,
+    /// The level that the gate needs.
     pub require: Option<Level>,
     /// A folder of custom rules, relative to this file.
     pub rules_dir: Option<PathBuf>,
@@ -52,7 +55,9 @@ pub struct CommandConfig {
     pub setup: Vec<Vec<String>>,
     /// What the working call reads on stdin.
     pub stdin: Option<String>,
+    /// Whether it deletes, drops or overwrites.
     pub destructive: Option<bool>,
+    /// Whether it prints one JSON value a line.
     pub streaming: Option<bool>,
     /// The reason not to run this command.
     pub exclude: Option<String>,

@@ -11,7 +11,7 @@ use crate::cli::console::Console;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::options::Options;
-use crate::run::Containment;
+use crate::run::{self, Containment};
 
 impl LaunchArgs {
     pub fn options(self, target: Vec<String>, console: &Console) -> Options {
@@ -39,7 +39,10 @@ impl ProbeArgs {
 
 /// Runs a job of the engine, which Ctrl-C ends cleanly and a terminal shows the progress of.
 pub fn launch<T>(job: fn(&Options) -> Result<T>, mut options: Options, console: &Console) -> Result<T> {
-    // SIGNALS
+    run::end_on_signals().map_err(|cause| {
+        let message = format!("cannot watch for Ctrl-C: {cause}");
+        Error::new(ErrorKind::General, "IO_ERROR", message, "Check the limits on open files and threads.")
+    })?;
     if console.flags.quiet || !std::io::stderr().is_terminal() {
         return job(&options);
     }

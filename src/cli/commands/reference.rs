@@ -47,6 +47,9 @@ pub fn skills(name: Option<&str>, console: &Console) -> Result<()> {
 pub fn completions(shell: clap_complete::Shell, console: &Console) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut args::definition(), NAME, &mut script);
-    let script = String::from_utf8_lossy(&script);
+    // clap_complete's bash script spells a hyphen in the program's name in two ways, so that
+    // nothing would complete after a command.
+    let script =
+        String::from_utf8_lossy(&script).replace(&NAME.replace('-', "__subcmd__"), &NAME.replace('-', "__"));
     if console.flags.agent { console.respond(&script, String::new) } else { console.text(&script) }
 }
