@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// The most that one probe may keep in its folders.
 pub const MAX_BYTES: u64 = 64 << 20;
-const MAX_FILES: usize = 20_000;
+const MAX_FILES: usize = 10_000;
 /// Every folder of a probe has this mode when the probe starts.
 pub const FOLDER_MODE: u32 = 0o700;
 
