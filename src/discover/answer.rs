@@ -28,7 +28,8 @@ fn flatten(key: &str, value: &Value, lines: &mut Vec<String>) {
             lines.push(if key == "usage" { format!("usage: {text}") } else { text.clone() })
         }
         Value::Array(items) => {
-            let names: Vec<_> = items.iter().filter_map(Value::as_str).collect();
+            let names: Vec<_> =
+                items.iter().filter_map(|item| item.as_str().or(item["name"].as_str())).collect();
             lines.push(format!("{}: {}", key.replace('_', " "), names.join(", ")));
         }
         Value::Object(fields) => {

@@ -32,9 +32,23 @@ fn may_be_group(page: &Page) -> bool {
         && page.declared.is_none()
         && page.parameters.iter().any(|p| !p.description.is_empty());
     let is_help = page.words.last().is_some_and(|word| WORDS.commands.about_commands.has(word));
-    !is_help
-        && (slot(page).is_some()
-            || needs_nothing && !is_thorough && !page.words.is_empty() && (hinted || is_feedback(page)))
+    let has_slot = slot(page).is_some_and(|slot| !is_thorough || slot.required);
+    let is_bare_group =
+        needs_nothing && !is_thorough && !page.words.is_empty() && (hinted || is_feedback(page));
+    !is_help && (has_slot || is_bare_group)
+}
+
+/// Whether a line of the error about the unknown word was taken for a row.
+fn echoes_probe(child: &Page) -> bool {
+    let names = child.parameters.iter().map(|parameter| &parameter.name);
+    child.words.iter().chain(names).any(|word| word == UNKNOWN_WORD)
+}
+
+/// The text without `--type a|b`, whose values are no commands.
+fn without_flags(text: &str) -> String {
+    let words: Vec<_> = text.split(' ').collect();
+    let is_value = |at: usize| at > 0 && words[at - 1].trim_start_matches('[').starts_with("--");
+    (0..words.len()).filter(|at| !is_value(*at)).map(|at| words[at]).collect::<Vec<_>>().join(" ")
 }
 
 impl Asker<'_> {
@@ -88,7 +102,11 @@ impl Asker<'_> {
             if self.ancestor_in(answer, &help).is_some() {
                 return Vec::new();
             }
-            let children: Vec<_> = help.children.into_iter().filter(|child| !child.doubtful).collect();
+            let children: Vec<_> = help
+                .children
+                .into_iter()
+                .filter(|child| child.doubtful.is_none() && !echoes_probe(child))
+                .collect();
             if !children.is_empty() {
                 return children;
             }
@@ -96,7 +114,7 @@ impl Asker<'_> {
         }
         let text = answer.text();
         if choices.is_empty() {
-            choices = listed_choices(&text);
+            choices = listed_choices(&without_flags(&text));
         }
         let is_about_commands = rejected || WORDS.phrases.command.occurs_in(&text) || is_feedback(page);
         // A list with the group's own name in it is the list of its siblings.

@@ -77,7 +77,7 @@ impl Asker<'_> {
             let names = first.choices.iter().filter(|name| is_literal(name));
             children.extend(names.map(|name| Page {
                 words: vec![name.clone()],
-                doubtful: true,
+                doubtful: Some(0),
                 ..Page::default()
             }));
         }
@@ -86,15 +86,14 @@ impl Asker<'_> {
 
     fn top_leaves(&self, root: &mut Root) -> Result<Vec<Leaf>> {
         let mut children = std::mem::take(&mut root.page.children);
-        let mut trusted = false;
+        let may_be_operands = !children.is_empty() && root.page.takes_operand;
         if children.is_empty() {
             children = self.unlisted(root)?;
-        } else if children.len() > 1
-            && children.iter().all(|child| child.doubtful)
-            && !root.page.takes_operand
-        {
-            trusted = self.answer(&[], &[UNKNOWN_WORD])?.rejects_command();
         }
+        // Where nothing surely is a command, a tool that says "unknown command" shows that it has some.
+        let all_doubtful = children.len() > 1 && children.iter().all(|child| child.doubtful.is_some());
+        let trusted =
+            all_doubtful && !may_be_operands && self.answer(&[], &[UNKNOWN_WORD])?.rejects_command();
         let has_help_command = children.iter().any(|child| child.words == ["help"]) || root.args == ["help"];
         let fallbacks = Way::FALLBACKS
             .into_iter()

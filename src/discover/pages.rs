@@ -72,7 +72,7 @@ pub struct Root {
 }
 
 fn lists(page: &Page, words: &[String]) -> bool {
-    page.children.iter().any(|child| child.words == words && !child.doubtful || lists(child, words))
+    page.children.iter().any(|child| child.words == words && child.doubtful.is_none() || lists(child, words))
 }
 
 impl Asker<'_> {

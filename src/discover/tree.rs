@@ -1,5 +1,6 @@
 //! Walks from the root's help down to the leaves.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
@@ -37,6 +38,24 @@ fn is_below(words: &[String], parent: &[String]) -> bool {
             .is_some_and(|rest| rest.starts_with([' ', ':']))
 }
 
+fn confirms(reply: &Option<Reply>) -> bool {
+    match reply {
+        Some(Reply::Own { page, .. }) => page.has_usage || page.declared.is_some(),
+        other => matches!(other, Some(Reply::Group)),
+    }
+}
+
+/// The tables of doubtful rows in which most rows have help of their own.
+fn real_tables(children: &[Page], replies: &[Option<Reply>]) -> HashSet<usize> {
+    let mut votes: HashMap<usize, isize> = HashMap::new();
+    for (table, reply) in
+        children.iter().zip(replies).filter_map(|(child, reply)| Some((child.doubtful?, reply)))
+    {
+        *votes.entry(table).or_default() += if confirms(reply) { 1 } else { -1 };
+    }
+    votes.into_iter().filter(|(_, votes)| *votes > 0).map(|(table, _)| table).collect()
+}
+
 impl Asker<'_> {
     /// Whether `--command` names this command, one above it or one below it.
     pub fn wants(&self, words: &[String]) -> bool {
@@ -53,7 +72,7 @@ impl Asker<'_> {
         let group = |words: &[String]| words[..words.len().saturating_sub(1)].join(" ").to_ascii_lowercase();
         let is_sibling = || self.only.iter().any(|name| group(name) == group(&page.words));
         (page.children.is_empty() || page.declared.is_none())
-            && (self.wants(&page.words) || !page.lists_parameters && is_sibling())
+            && (self.wants(&page.words) || page.doubtful.is_some() || !page.lists_parameters && is_sibling())
     }
 
     /// The leaves below `parent`. `trusted` keeps doubtful children that have no help of their own.
@@ -77,15 +96,13 @@ impl Asker<'_> {
         let mut replies = self.replies(&asked, &mut ancestry)?.into_iter();
         let replies: Vec<_> =
             children.iter().map(|child| self.needs_page(child).then(|| replies.next()).flatten()).collect();
-        let is_confirmed = |reply: &Option<Reply>| match reply {
-            Some(Reply::Own { page, .. }) => page.has_usage || page.declared.is_some(),
-            other => matches!(other, Some(Reply::Group)),
+        let tables = real_tables(&children, &replies);
+        let is_real = |(child, reply): &(Page, Option<Reply>)| {
+            child.doubtful.is_none_or(|table| {
+                trusted && tables.is_empty() || tables.contains(&table) || confirms(reply)
+            })
         };
-        let trusted = trusted && !replies.iter().any(is_confirmed);
-        let real = children
-            .into_par_iter()
-            .zip(replies)
-            .filter(|(child, reply)| !child.doubtful || trusted || is_confirmed(reply));
+        let real = children.into_par_iter().zip(replies).filter(is_real);
         let below: Result<Vec<_>> =
             real.map(|(child, reply)| self.expand(parent, child, reply, ancestry.clone())).collect();
         Ok(below?.into_iter().flatten().collect())

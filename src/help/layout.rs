@@ -213,7 +213,9 @@ impl Section {
                 return if starts_with_flag(text) { headless() } else { None };
             };
             let after_program = first.text.strip_prefix(text.split(' ').next().unwrap_or_default());
-            let is_sentence = text.split(' ').nth(1).is_some_and(|word| WORDS.usage.sentence.has(word));
+            // The description may open with the program's name too.
+            let is_sentence = line.after_blank && line.indent != first.indent
+                || text.split(' ').nth(1).is_some_and(|word| WORDS.usage.sentence.has(word));
             if after_program.is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')) && !is_sentence
                 || text.starts_with("or:")
             {
@@ -255,6 +257,10 @@ pub fn sections(text: &str) -> Vec<Section> {
 
 /// Whether `line` continues the row that `head` opens and whose body starts with `second`.
 fn belongs(head: &Line, second: &Line, line: &Line) -> bool {
+    // Tags are set flush right, so a long run of them starts far left.
+    if line.text.starts_with("[choices:") || line.text.starts_with("[string]") {
+        return true;
+    }
     if line.indent <= head.indent {
         return false;
     }

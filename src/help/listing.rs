@@ -23,6 +23,8 @@ pub struct Entry {
     pub is_default: bool,
     /// A description stands beside or right below it.
     pub is_row: bool,
+    /// The number of its section, when the heading does not say that it holds commands.
+    pub doubtful: Option<usize>,
 }
 
 impl Entry {
@@ -95,15 +97,19 @@ fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
             entry.words.extend(names.next());
         }
         entry.aliases.extend(names);
-        is_alias = token.ends_with([',', '|']);
+        is_alias = token.ends_with([',', '|', '/']);
         rest = after;
     }
     let is_syntax = |token: &&str| {
         !token.starts_with(char::is_alphabetic) || is_capitals(token) || token.contains(['|', '='])
     };
+    let is_default_form = subject.words.is_empty() && term.starts_with('[') && !term.contains(['-', ':']);
     let is_sentence =
         entry.words.len() > 4 || entry.words.iter().skip(1).any(|word| WORDS.usage.sentence.has(word));
-    if is_sentence || !rest.first().is_none_or(is_syntax) || entry.words.is_empty() && !prefixed {
+    if is_sentence
+        || !rest.first().is_none_or(is_syntax)
+        || entry.words.is_empty() && !prefixed && !is_default_form
+    {
         return None;
     }
     // In `i, install` the short form comes first.
@@ -225,6 +231,7 @@ pub fn spelled_out(forms: &[Form], is_operand: impl Fn(&str, bool) -> bool) -> V
             .first()
             .filter(|token| token.starts_with('(') || words.is_empty() && !token.starts_with('['))
             .map(|token| alternatives(token))
+            .filter(|names| !names.iter().any(|name| WORDS.usage.record_names.has(name)))
             .unwrap_or_default();
         let syntax = rest[usize::from(!endings.is_empty())..].join(" ");
         let entry = Entry { words, form: Form { syntax, ..form.clone() }, ..Entry::default() };
@@ -264,7 +271,8 @@ pub fn tidy(entries: &mut Vec<Entry>) {
             description.trim_start_matches(['(', '[']).trim_start_matches("an ").strip_prefix(phrase)
         });
         let original = original.map(|rest| rest.trim_matches(|c: char| !c.is_ascii_alphanumeric()));
-        let is_alias = aliases.contains(&name) && description.is_empty()
+        let is_alias = description.starts_with("(alias)")
+            || aliases.contains(&name) && description.is_empty()
             || original.is_some_and(|original| original != name && names.contains(original));
         !is_alias && entry.words.iter().all(|word| is_name(word))
     });

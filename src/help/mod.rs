@@ -5,6 +5,7 @@ mod facts;
 pub(crate) mod json;
 mod layout;
 mod listing;
+mod opening;
 mod parameters;
 pub(crate) mod prose;
 mod rows;
@@ -77,8 +78,8 @@ pub(crate) struct Page {
     pub takes_operand: bool,
     /// It does work of its own, even if it has children.
     pub runs_alone: bool,
-    /// It only looks like a command, so its own help must confirm it.
-    pub doubtful: bool,
+    /// It only looks like a command, so help must confirm it. The rows of one table share a number.
+    pub doubtful: Option<usize>,
     /// Only an error named it, so what is said of it was said of its group.
     pub inferred: bool,
 }
@@ -88,7 +89,7 @@ impl Page {
         self.has_usage
             || self.declared.is_some()
             || !self.parameters.is_empty()
-            || self.children.iter().any(|child| !child.doubtful)
+            || self.children.iter().any(|child| child.doubtful.is_none())
     }
 
     /// This account of a command, completed by a second one.

@@ -89,6 +89,9 @@ pub fn join(parameter: &mut Parameter, other: Parameter) {
     }
     parameter.required |= other.required && !states("required");
     parameter.repeated |= other.repeated;
+    if parameter.placeholder.is_empty() {
+        parameter.value_optional &= other.value_optional;
+    }
     parameter.default = parameter.default.take().or(other.default);
     if parameter.choices.is_empty() {
         parameter.choices = other.choices;

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::layout::{Line, Row, Section, Topic, has_gap, rows, sections, split_columns, starts_with_flag};
+use super::layout::{Line, Row, Section, Topic, has_gap, rows, sections, split_columns};
 use super::listing::{self, Entry};
+use super::opening::{description, promote_bare_usage};
 use super::parameters::{join, join_lists};
 use super::rows::{flag_row, operand_row, strip_separator};
-use super::syntax::{alternatives, bare_name, enclosed, is_capitals, is_literal, tokens};
+use super::syntax::{alternatives, bare_name, enclosed, is_capitals, is_literal, is_name, tokens};
 use super::usage::{
     Form, after_words, form_parameters, is_command_slot, merge_forms, only_asks, usage_lines,
 };
@@ -59,59 +60,6 @@ pub fn read(text: &str, subject: Subject) -> Page {
     page
 }
 
-/// Some pages open with their usage line, and give it no heading.
-fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
-    if sections.iter().any(|section| section.topic == Topic::Usage) {
-        return;
-    }
-    let is_usage = |text: &&String| {
-        let all = tokens(split_columns(text).0);
-        let rest = all.get(1 + subject.words.len()..).unwrap_or_default();
-        let names_subject =
-            all.len() > subject.words.len() && all[1..].iter().zip(subject.words).all(|(a, b)| a == b);
-        let is_syntax =
-            |token: &&str| token.starts_with(['[', '<']) || starts_with_flag(token) || is_capitals(token);
-        names_subject
-            && is_literal(all[0])
-            && rest.iter().all(is_syntax)
-            && (subject.is_tool(all[0]) || rest.iter().any(|token| token.starts_with(['[', '<'])))
-    };
-    let opening = sections.iter().take(4).filter(|section| section.topic == Topic::Other);
-    let mut candidates = opening.flat_map(|section| {
-        std::iter::once(&section.heading).chain(section.lines.first().map(|line| &line.text))
-    });
-    if let Some(text) = candidates.find(is_usage).cloned() {
-        sections.push(Section {
-            topic: Topic::Usage,
-            lines: vec![Line { text, ..Line::default() }],
-            ..Section::default()
-        });
-    }
-}
-
-/// The page's first sentence that is neither a heading nor a call.
-fn description(sections: &[Section], subject: Subject) -> String {
-    let is_text = |text: &&String| {
-        let first = text.split(' ').next().unwrap_or_default();
-        text.contains(' ')
-            && !text.ends_with(':')
-            && !has_gap(text)
-            && !starts_with_flag(text)
-            && (!subject.is_tool(first) || text.contains(" - "))
-    };
-    let opening = sections
-        .iter()
-        .take_while(|section| !matches!(section.topic, Topic::Flags | Topic::Commands | Topic::Operands));
-    let titled = sections.iter().filter(|section| section.topic == Topic::Description);
-    let mut candidates =
-        opening.filter(|section| section.topic == Topic::Other).chain(titled).flat_map(|section| {
-            let heading = Some(&section.heading).filter(|_| section.topic == Topic::Other);
-            heading.into_iter().chain(section.lines.first().map(|line| &line.text))
-        });
-    let text = candidates.find(is_text).map_or("", String::as_str);
-    text.split_once(" - ").map_or(text, |(_, summary)| summary).to_owned()
-}
-
 impl Findings {
     fn read_usage(&mut self, section: &Section, subject: Subject) {
         let lines = usage_lines(&section.lines);
@@ -122,6 +70,13 @@ impl Findings {
             self.entries.extend(listing::listed(&section.lines, subject, "", 0));
             return;
         }
+        // Below "Usage: ping [options]", "ping the server" is the description.
+        let is_form = |(nth, form): &(usize, Form)| {
+            *nth == 0
+                || subject.words.last() != Some(&program)
+                || !form.syntax.split(' ').take(3).all(is_name)
+        };
+        let lines = lines.into_iter().enumerate().filter(is_form).map(|(_, form)| form).collect::<Vec<_>>();
         self.program = program;
         let forms = lines
             .into_iter()
@@ -144,12 +99,10 @@ impl Findings {
                     .lines
                     .iter()
                     .any(|line| line.text.starts_with("--") && section.topic == Topic::Flags);
-                self.doubtful.extend(listing::listed(
-                    if is_flag_list { &[] } else { &section.lines },
-                    subject,
-                    &self.program,
-                    0,
-                ));
+                let lines = if is_flag_list { &[] } else { &section.lines[..] };
+                let doubtful = Some(self.doubtful.len());
+                let entries = listing::listed(lines, subject, &self.program, 0);
+                self.doubtful.extend(entries.into_iter().map(|entry| Entry { doubtful, ..entry }));
             }
             _ => {}
         }
@@ -157,7 +110,7 @@ impl Findings {
         self.read_rows(&section.lines, section.topic, subject, &mut flags, 0);
         // Where switches carry a tag, a flag without one may take a value.
         let is_tagged =
-            |flag: &Parameter| flag.description.contains("[boolean]") || flag.description.contains("[count]");
+            |flag: &Parameter| [" [boolean]", " [count]"].iter().any(|tag| flag.description.contains(tag));
         if flags.iter().any(is_tagged) {
             for flag in flags
                 .iter_mut()
@@ -355,7 +308,7 @@ impl Findings {
         }
 
         let mut parameters = self.parameters(forms, &known);
-        let mut children = children(self.entries, subject, &known, false);
+        let mut children = children(self.entries, subject, &known);
         if from_usage && !runs_alone {
             // A flag that the usage lines of children show is theirs.
             let theirs = Parameters::from(
@@ -364,7 +317,7 @@ impl Findings {
             parameters.retain(|parameter| theirs.find(parameter).is_none());
         }
         if has_slot || is_group || self.forms.is_empty() && subject.words.is_empty() {
-            children.extend(self::children(self.doubtful, subject, &known, true));
+            children.extend(self::children(self.doubtful, subject, &known));
         }
         Page {
             words: subject.words.to_vec(),
@@ -381,7 +334,7 @@ impl Findings {
 }
 
 /// One page for each command, from all of its mentions.
-fn children(entries: Vec<Entry>, subject: Subject, known: &Parameters, doubtful: bool) -> Vec<Page> {
+fn children(entries: Vec<Entry>, subject: Subject, known: &Parameters) -> Vec<Page> {
     let mut places = HashMap::new();
     let mut groups: Vec<Vec<Entry>> = Vec::new();
     for entry in entries.into_iter().filter(|entry| !entry.words.is_empty()) {
@@ -407,7 +360,7 @@ fn children(entries: Vec<Entry>, subject: Subject, known: &Parameters, doubtful:
             words: subject.child(&mentions[0].words),
             description: description.unwrap_or_default().to_owned(),
             parameters: described,
-            doubtful,
+            doubtful: mentions[0].doubtful,
             ..Page::default()
         }
     };

@@ -119,7 +119,7 @@ pub fn set_value(parameter: &mut Parameter, placeholder: &str) {
     parameter.repeated |= placeholder.contains("..") && !placeholder.contains([',', '\'', '"'])
         || WORDS.types.list.has(name) && !is_capitals(name) && name != "list";
     parameter.placeholder = name.to_owned();
-    parameter.kind = match WORDS.types.kind(name) {
+    parameter.kind = match WORDS.types.kind(name.trim_end_matches(" range")) {
         _ if !parameter.choices.is_empty() || placeholder.contains('|') => ValueKind::Text,
         // As placeholders, these words name what the value is for.
         Some(ValueKind::Json) if !name.eq_ignore_ascii_case("json") => ValueKind::Text,

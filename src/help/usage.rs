@@ -259,6 +259,10 @@ impl Reader<'_> {
     fn operand(&mut self, token: &str, required: bool) {
         let mut operand = Parameter { name: bare_name(token).to_owned(), required, ..Parameter::default() };
         set_value(&mut operand, token);
+        // `<id|name|all>` takes any id.
+        if operand.choices.iter().any(|value| WORDS.usage.record_names.has(value)) {
+            operand.choices.clear();
+        }
         if !operand.choices.is_empty() {
             operand.name = operand.choices.join("|");
         }

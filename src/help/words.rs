@@ -26,7 +26,7 @@ macro_rules! tables {
 
 tables! {
     headings: Headings { usage, examples, ignored, flags, commands, operands, description, inherited }
-    usage: Usage { any_flags, any_command, any_operands, operands, launchers, sentence }
+    usage: Usage { any_flags, any_command, any_operands, operands, record_names, launchers, sentence }
     types: Types { switch, integer, number, file, folder, json, text, list }
     phrases: Phrases {
         choices, choice_adjectives, parts, examples, default, required, repeated, alias, flag_list, unknown,
@@ -34,7 +34,7 @@ tables! {
     }
     commands: Commands { auxiliary, feedback, feedback_children, listers, about_commands, describers }
     keys: Keys {
-        envelope, envelope_extras, wrapper, commands, command_name, description, usage, examples, parameters,
+        envelope, envelope_extras, wrapper, commands, help_only, command_name, description, usage, examples, parameters,
         arguments, operands, flags, global_flags, parameter_name, long, other_spellings, place, r#type,
         required, choices, default, repeated, placeholder
     }

@@ -134,9 +134,9 @@ fn an_action_enum_becomes_children_only_when_the_tool_treats_it_so() {
         json!({"commands": [{"name": "pot", "parameters": [action, {"name": "--size"}]}, "b"]}).to_string();
     let error = refusal("Unknown action", "See the help");
     let group = surface(&[("--help", 0, &root), ("pot zzunknown", 2, &error)]);
-    assert_eq!(outline(&group), ["pot add --size", "pot list --size", "b"]);
+    assert_eq!(outline(&group), ["pot add --size?", "pot list --size?", "b"]);
     let leaf = surface(&[("--help", 0, &root), ("pot zzunknown", 0, "{}")]);
-    assert_eq!(outline(&leaf), ["pot <action>{add,list} --size", "b"]);
+    assert_eq!(outline(&leaf), ["pot <action>{add,list} --size?", "b"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Discovery, against tools that are only a table of answers.
 
+mod irregular;
 mod json;
 mod limits;
 mod prose;

@@ -52,9 +52,7 @@ pub fn read(value: &Value, subject: Subject) -> Option<Page> {
         }
         _ => value.as_object()?,
     };
-    if object.get("error").is_some_and(|error| !matches!(error, Value::Null | Value::Bool(false)))
-        && !has_detail(object)
-    {
+    if object.get("error").is_some_and(|error| !matches!(error, Value::Null | Value::Bool(false))) {
         return None;
     }
     for wrappers in [&keys.envelope, &keys.wrapper] {
@@ -64,6 +62,11 @@ pub fn read(value: &Value, subject: Subject) -> Option<Page> {
                 !has_detail(object) && (has_detail(inner) || text(inner, &keys.description).is_some())
             })
             .unwrap_or(object);
+    }
+    if !subject.words.is_empty()
+        && members(object, &keys.help_only).chain(members(object, &keys.envelope)).next().is_none()
+    {
+        return None;
     }
     let mut page = node(object, subject, 0);
     if !has_detail(object) {

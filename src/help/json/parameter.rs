@@ -248,6 +248,13 @@ fn parameter(title: &str, fields: &Object, place: Place) -> Option<Parameter> {
     } else {
         describe(&mut parameter, description);
     }
+    // Nothing shows that such a flag takes a value, so its lack must not count as an error.
+    let shows_value = declared.contains_key("type")
+        || parameter.required
+        || parameter.default.is_some()
+        || !parameter.placeholder.is_empty()
+        || !parameter.choices.is_empty();
+    parameter.value_optional |= parameter.flag.is_some() && parameter.kind == ValueKind::Text && !shows_value;
     parameter.declared = Some(declared);
     Some(parameter)
 }

@@ -1,0 +1,58 @@
+//! What stands at the top of a page without a heading: its usage line and its description.
+
+use super::Subject;
+use super::layout::{Line, Section, Topic, has_gap, split_columns, starts_with_flag};
+use super::syntax::{is_capitals, is_literal, tokens};
+
+/// Some pages open with their usage line, and give it no heading.
+pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
+    if sections.iter().any(|section| section.topic == Topic::Usage) {
+        return;
+    }
+    let is_usage = |text: &&String| {
+        let all = tokens(split_columns(text).0);
+        let rest = all.get(1 + subject.words.len()..).unwrap_or_default();
+        let names_subject =
+            all.len() > subject.words.len() && all[1..].iter().zip(subject.words).all(|(a, b)| a == b);
+        let is_syntax =
+            |token: &&str| token.starts_with(['[', '<']) || starts_with_flag(token) || is_capitals(token);
+        names_subject
+            && is_literal(all[0])
+            && rest.iter().all(is_syntax)
+            && (subject.is_tool(all[0]) || rest.iter().any(|token| token.starts_with(['[', '<'])))
+    };
+    let opening = sections.iter().take(4).filter(|section| section.topic == Topic::Other);
+    let mut candidates = opening.flat_map(|section| {
+        std::iter::once(&section.heading).chain(section.lines.first().map(|line| &line.text))
+    });
+    if let Some(text) = candidates.find(is_usage).cloned() {
+        sections.push(Section {
+            topic: Topic::Usage,
+            lines: vec![Line { text, ..Line::default() }],
+            ..Section::default()
+        });
+    }
+}
+
+/// The page's first sentence that is neither a heading nor a call.
+pub fn description(sections: &[Section], subject: Subject) -> String {
+    let is_text = |text: &&String| {
+        let first = text.split(' ').next().unwrap_or_default();
+        text.contains(' ')
+            && !text.ends_with(':')
+            && !has_gap(text)
+            && !starts_with_flag(text)
+            && (!subject.is_tool(first) || text.contains(" - "))
+    };
+    let opening = sections
+        .iter()
+        .take_while(|section| !matches!(section.topic, Topic::Flags | Topic::Commands | Topic::Operands));
+    let titled = sections.iter().filter(|section| section.topic == Topic::Description);
+    let mut candidates =
+        opening.filter(|section| section.topic == Topic::Other).chain(titled).flat_map(|section| {
+            let heading = Some(&section.heading).filter(|_| section.topic == Topic::Other);
+            heading.into_iter().chain(section.lines.first().map(|line| &line.text))
+        });
+    let text = candidates.find(is_text).map_or("", String::as_str);
+    text.split_once(" - ").map_or(text, |(_, summary)| summary).to_owned()
+}

@@ -1,0 +1,159 @@
+//! Help that misleads: text that looks like commands, and commands that look like text.
+
+use serde_json::json;
+
+use super::{brief, explore, names, one_page, outline, surface, table};
+
+const ROOT: &str = "Usage: tool <command>\n\nCommands:\n  ring  Ring it\n  hush  Stop it\n";
+
+fn with_page(page: &str) -> Vec<String> {
+    outline(&surface(&[("--help", 0, ROOT), ("ring --help", 0, page)]))
+}
+
+/// The parameters of a tool whose help has only these rows.
+fn flags(rows: &str) -> String {
+    brief(&one_page(&format!("Options:\n{rows}")).commands[0].parameters)
+}
+
+#[test]
+fn a_description_that_opens_with_the_name_is_no_usage_line() {
+    let page = "  Usage: ring [options] <id|name|all>\n\n  ring every bell\n";
+    assert_eq!(with_page(page), ["ring <id>!", "hush"]);
+    let root = "usage: tool [-h] {ring,hush} ...\n\ntool rings bells\n";
+    let found = surface(&[("--help", 0, root), ("zzunknown", 0, "")]);
+    assert_eq!(names(&found), ["ring", "hush"]);
+    assert!(!found.first_word_is_data);
+}
+
+#[test]
+fn aliases_are_no_commands_however_they_are_shown() {
+    let help = "\
+Commands:
+   r, ring       Ring it
+      toll       Ring it slowly
+      hush / sh  Stop it
+      peal       (alias) Ring it
+      chime      Alias for `ring`
+";
+    assert_eq!(names(&one_page(help)), ["ring", "toll", "hush"]);
+}
+
+#[test]
+fn a_row_of_first_steps_does_not_hide_a_group() {
+    let root = format!("{ROOT}\nTry these:\n  tool ring all    Ring everything\n");
+    let ring = "Usage: tool ring <command>\n\nCommands:\n  all  Every bell\n  one  One bell\n";
+    assert_eq!(
+        names(&surface(&[("--help", 0, &root), ("ring --help", 0, ring)])),
+        ["ring all", "ring one", "hush"]
+    );
+}
+
+#[test]
+fn a_table_of_commands_keeps_a_row_that_has_no_help() {
+    let root = "Usage: tool <command>\n\nMornings:\n  wake  Get up\n  wash  Get clean\n  eat   Get fed\n";
+    let rows =
+        [("--help", 0, root), ("wake --help", 0, "Usage: tool wake"), ("eat --help", 0, "Usage: tool eat")];
+    assert_eq!(names(&surface(&rows)), ["wake", "wash", "eat"]);
+}
+
+#[test]
+fn subcommands_may_be_bullets_or_follow_flags() {
+    let bullets = "Usage: tool ring <action>\n\nSubcommands:\n\n- once: One stroke\n- twice: Two\n";
+    assert_eq!(with_page(bullets), ["ring once", "ring twice", "hush"]);
+    let forms = "Usage:\n  tool ring [--soft] dir\n  tool ring [--soft] set bell_name\n  tool ring list\n";
+    assert_eq!(with_page(forms), ["ring dir", "ring set <bell_name>!", "ring list", "hush"]);
+}
+
+#[test]
+fn the_list_may_hide_behind_a_default_command() {
+    let page = "Usage:\n  list [options]\n\nOptions:\n  -q  Say less\n";
+    let list = "Available commands:\n  list        List\n\n bell\n  bell ring   Ring it\n";
+    assert_eq!(names(&surface(&[("--help", 0, page), ("list", 0, list)])), ["list", "bell ring"]);
+}
+
+#[test]
+fn a_default_action_is_a_command_beside_the_others() {
+    let found = one_page("Usage:\n  tool [options]\n  tool debug [options]\n");
+    assert_eq!(names(&found), ["", "debug"]);
+    let found = one_page("Usage: tool [flags] <file>\n\nCommands:\n  help     Help\n  version  Version\n");
+    assert_eq!(outline(&found), ["<file>:File!", "help", "version"]);
+}
+
+#[test]
+fn a_careless_answer_to_an_unknown_word_does_not_make_it_data() {
+    let is_data =
+        |status, text| surface(&[("--help", 0, ROOT), ("zzunknown", status, text)]).first_word_is_data;
+    assert!(!is_data(0, ""));
+    assert!(!is_data(1, "failed"));
+    assert!(is_data(1, "zzunknown: No such file or directory"));
+}
+
+#[test]
+fn an_operand_that_names_a_command_lists_no_children() {
+    let page = "Usage: tool ring [command]\n\nOptions:\n  --soft  Quietly\n";
+    let rows = [
+        ("--help", 0, ROOT),
+        ("ring --help", 0, page),
+        ("ring zzunknown", 2, "unknown command; one of a, b"),
+    ];
+    assert_eq!(names(&surface(&rows)), ["ring", "hush"]);
+}
+
+#[test]
+fn a_flags_values_in_an_error_are_no_children() {
+    let root = json!({"commands": [{"name": "issue", "parameters": []}, "b"]}).to_string();
+    let error =
+        json!({"error": true, "message": "Unknown subcommand", "usage": "tool issue new --type <bug|wish>"});
+    let rows =
+        [("--help", 0, root.as_str()), ("issue zzunknown", 2, &error.to_string()), ("issue list", 0, "[]")];
+    assert_eq!(names(&explore(&[], table(&rows)).0.unwrap()), ["issue list", "b"]);
+}
+
+#[test]
+fn a_response_to_help_is_not_read_as_help() {
+    let root = json!({"commands": ["list", "b"]}).to_string();
+    let response = json!({"result": {"groups": [{"name": "staff"}]}}).to_string();
+    assert_eq!(names(&surface(&[("--help", 0, &root), ("list --help", 0, &response)])), ["list", "b"]);
+}
+
+#[test]
+fn values_are_read_from_unusual_rows() {
+    assert_eq!(flags("  --job string [ --job string ]  Which\n"), "--job*");
+    assert_eq!(flags("  --set key value   Set it\n"), "--set");
+    assert_eq!(
+        flags("  --loud   <bool>   Loud\n  --age    <int range> [x>=0]  Old\n"),
+        "--loud:Switch --age:Integer"
+    );
+    assert_eq!(flags("  --number NUMBER  To call\n"), "--number");
+    assert_eq!(
+        flags("  --on    It is  [boolean]\n  --home  Where\n  --tags  Some  [default: []]\n"),
+        "--on:Switch --home? --tags*"
+    );
+    assert_eq!(flags("[-a|--all] [--tag <t>]\n\n  -a|--all\n    Every one\n"), "--all,-a:Switch --tag");
+}
+
+#[test]
+fn only_a_value_that_can_be_typed_is_a_default_or_a_choice() {
+    assert_eq!(flags("  --in DIR  Where (default: the current folder)\n"), "--in:Folder");
+    assert_eq!(flags("  --wait S  How long (default 5 seconds)\n"), "--wait=5");
+    assert_eq!(flags("  --size S  How big (allowed suffixes: k, m)\n"), "--size");
+    assert_eq!(flags("  --as F    Format: text, csv or json\n"), "--as{text,csv,json}");
+    assert_eq!(flags("  --for Q   Searched in (title, body, tags)\n"), "--for");
+}
+
+#[test]
+fn operands_keep_their_number() {
+    assert_eq!(with_page("Usage: tool ring BELL BELL\n")[0], "ring <BELL>! <BELL>!");
+    assert_eq!(
+        with_page("Usage: tool ring [low|mid\n            dle|high]\n")[0],
+        "ring <low|middle|high>{low,middle,high}"
+    );
+}
+
+#[test]
+fn a_choice_of_first_words_is_commands_when_the_tool_calls_them_so() {
+    let with_error =
+        |text| names(&surface(&[("--help", 0, "Usage: tool <ring|hush>"), ("zzunknown", 2, text)]));
+    assert_eq!(with_error("Unknown command"), ["ring", "hush"]);
+    assert_eq!(with_error("Bad mode"), [""]);
+}
