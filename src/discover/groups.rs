@@ -14,8 +14,8 @@ use crate::surface::Parameter;
 /// The parameter that would hold a child's name.
 fn slot(page: &Page) -> Option<&Parameter> {
     let first = page.parameters.iter().find(|p| p.flag.is_none() || p.form_guessed)?;
-    is_command_slot(&Parameter { flag: None, name: first.name.clone(), ..Parameter::default() })
-        .then_some(first)
+    let by_name = is_command_slot(&Parameter { name: first.name.clone(), ..Parameter::default() });
+    (by_name || is_feedback(page) && first.name.contains('|')).then_some(first)
 }
 
 fn is_feedback(page: &Page) -> bool {

@@ -127,8 +127,11 @@ impl Asker<'_> {
             leaves.push(Leaf { page, unread: false });
         } else {
             surface.first_word_is_data = self.first_word_is_data(&page)?;
-            let is_the_work =
-                surface.first_word_is_data && page.takes_operand && leaves.iter().all(is_auxiliary);
+            // Feedback commands may also be the work itself, as in an issue tracker.
+            let has_feedback = leaves.iter().any(|leaf| WORDS.commands.feedback.has(&leaf.page.words[0]));
+            let takes_input = page.takes_operand
+                || page.parameters.iter().any(|p| p.required && !is_command_slot(p) && p.choices.is_empty());
+            let is_the_work = leaves.iter().all(is_auxiliary) && (takes_input || !has_feedback);
             if !is_the_work {
                 let flags = page.parameters.iter().chain(&page.inherited).filter(|p| p.flag.is_some());
                 // What the default action requires, the commands do not.

@@ -81,7 +81,8 @@ pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
         } else {
             is_placeholder(token, after)
         } {
-            if !has_value && !(new_cell && WORDS.types.switch.has(bare_name(token))) {
+            let is_switch_type = new_cell && WORDS.types.switch.has(bare_name(token));
+            if !has_value && !is_switch_type {
                 set_value(&mut parameter, token);
                 let is_choice = !parameter.choices.is_empty() && token.contains('|');
                 parameter.joined |= token.contains("[=") && token.ends_with(']');

@@ -94,6 +94,17 @@ fn a_tool_without_subcommands_is_one_command() {
 }
 
 #[test]
+fn the_tools_own_work_stands_beside_the_commands_of_the_spec() {
+    let parameters = json!([{"name": "file", "required": true}]);
+    for name in ["", "(default)", "tool"] {
+        let help = json!({"commands": [{"name": name, "parameters": parameters}, "skills", "issue list"]});
+        assert_eq!(outline_of(help), ["--file!~", "skills", "issue list"], "{name}");
+    }
+    let help = json!({"usage": "tool count FILE", "commands": ["count: Counts", "list, ls"]});
+    assert_eq!(outline_of(help), ["count", "list"]);
+}
+
+#[test]
 fn global_flags_are_kept_apart() {
     let help =
         json!({"commands": ["add"], "global_flags": [{"name": "--quiet", "type": "bool"}, "--db PATH"]});

@@ -142,6 +142,18 @@ fn node(object: &Object, subject: Subject, depth: usize) -> Page {
     if let Some(own) = own.into_iter().next() {
         page = own.joined(page);
     }
+    // A usage line that spells out a child is the child's.
+    let names_child =
+        |name: &String| page.children.iter().any(|child| child.words.get(subject.words.len()) == Some(name));
+    if page
+        .parameters
+        .iter()
+        .find(|p| p.flag.is_none())
+        .is_some_and(|p| p.declared.is_none() && names_child(&p.name))
+    {
+        page.parameters.retain(|parameter| parameter.declared.is_some());
+        page.takes_operand = false;
+    }
     page.takes_operand |= page.parameters.iter().find(|p| p.flag.is_none()).is_some_and(|p| {
         !is_command_slot(p) && p.choices.is_empty() && !WORDS.usage.any_operands.has(&p.name)
     });
@@ -185,7 +197,13 @@ fn list_children(value: &Value, subject: Subject, depth: usize, children: &mut V
         Value::Object(map) => map.iter().map(|(key, item)| (Some(key.as_str()), item)).collect(),
         _ => Vec::new(),
     };
-    let only_entry = entries.len() == 1;
+    let is_auxiliary = |key: Option<&str>, item: &Value| {
+        let name = key.or(item.as_str()).or_else(|| text(item.as_object()?, &WORDS.keys.command_name));
+        name.and_then(|name| name.split(' ').next()).is_some_and(|word| WORDS.commands.auxiliary.has(word))
+    };
+    let only_entry = entries.len() == 1
+        || subject.words.is_empty()
+            && entries.iter().filter(|(key, item)| !is_auxiliary(*key, item)).count() == 1;
     for (key, item) in entries {
         let fields = match item {
             Value::Object(fields) => fields.clone(),
@@ -219,9 +237,14 @@ fn list_children(value: &Value, subject: Subject, depth: usize, children: &mut V
             }
             continue;
         }
-        let Some(title) = title else { continue };
-        let (title, summary) = title.split_once(" - ").or(title.split_once("  ")).unwrap_or((&title, ""));
-        let Some((words, syntax)) = name_words(title, subject, only_entry && depth == 0) else { continue };
+        let title = title.unwrap_or_default();
+        let (title, summary) =
+            [" - ", "  ", ": "].iter().find_map(|mark| title.split_once(mark)).unwrap_or((&title, ""));
+        // An entry called "" or "(default)" describes the subject itself.
+        let is_unnamed = has_detail(&fields) && !title.starts_with(|c: char| c.is_alphanumeric() || c == '-');
+        let Some((words, syntax)) = name_words(title, subject, only_entry && depth == 0 || is_unnamed) else {
+            continue;
+        };
         let child = Subject { words: &words, ..subject };
         let mut page = node(&fields, child, depth + 1);
         if !syntax.is_empty() {
@@ -245,10 +268,12 @@ fn name_words(title: &str, subject: Subject, only_entry: bool) -> Option<(Vec<St
     let is_word = |(nth, word): &(usize, &str)| {
         is_name(word)
             && (*nth == 0 && !prefixed || !is_capitals(word))
-            && (*nth == 0 || !rest[*nth].contains('|'))
+            && (*nth == 0 || !rest[*nth].contains('|') && !rest[nth - 1].ends_with(','))
     };
     let words: Vec<_> = names.enumerate().take_while(is_word).map(|(_, word)| word.to_owned()).collect();
-    let syntax = rest[words.len()..].join(" ");
+    let is_alias = |at: &usize| *at > 0 && rest[at - 1].ends_with(',');
+    let syntax: Vec<_> = (words.len()..rest.len()).filter(|at| !is_alias(at)).map(|at| rest[at]).collect();
+    let syntax = syntax.join(" ");
     let is_subject = words.is_empty() || only_entry && subject.words.ends_with(&words);
     if is_subject {
         return (prefixed || only_entry).then(|| (subject.words.to_vec(), syntax));

@@ -20,8 +20,15 @@ pub enum Place {
 
 /// The parameters under one key.
 pub fn list(value: &Value, place: Place) -> Vec<Parameter> {
-    let is_schema = value.get("properties").is_some_and(Value::is_object)
-        || value.get("type").is_some_and(|name| name == "object");
+    let is_schema = value.get("type").map_or_else(
+        || {
+            value
+                .get("properties")
+                .and_then(Value::as_object)
+                .is_some_and(|map| map.values().all(Value::is_object))
+        },
+        |name| name == "object",
+    );
     let entries: Vec<(Option<&str>, Object)> = match value {
         Value::String(usage) => {
             return form_parameters(usage, &Parameters::default())
