@@ -26,6 +26,14 @@ pub struct Stream {
 static NOT_A_NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"([:\[,][ \n]*)(?:NaN|-?Infinity)").expect("a valid pattern"));
 
+/// The start of a text, with `...` where it was cut.
+pub fn clip(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 impl Stream {
     pub fn read(bytes: &[u8]) -> Self {
         let raw = String::from_utf8_lossy(bytes);

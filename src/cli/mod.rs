@@ -10,7 +10,6 @@ mod help;
 mod issues;
 mod parameter;
 mod parse;
-mod pending;
 mod traits;
 mod usage;
 

@@ -1,5 +1,6 @@
 //! The public report. These types are the JSON contract, apart from the engine's own.
 
+mod budget;
 pub mod discovery;
 pub mod rule;
 

@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::launch::{Destination, gate_failed, launch};
+use crate::audit;
 use crate::cli::args::{CatalogueArgs, DiffArgs, ProbeArgs, SnapshotArgs};
 use crate::cli::console::{Console, styled};
-use crate::cli::pending::audit;
 use crate::error::Result;
 use crate::files;
 use crate::options::Options;

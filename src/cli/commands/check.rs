@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::launch::{gate_failed, launch};
+use crate::audit;
 use crate::cli::args::{CheckArgs, ProbeArgs, ReportArgs};
 use crate::cli::console::Console;
-use crate::cli::pending::audit;
 use crate::cli::usage;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;

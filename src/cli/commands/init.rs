@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::launch::{Destination, launch};
+use crate::audit;
 use crate::cli::args::InitArgs;
 use crate::cli::console::Console;
-use crate::cli::pending::audit;
 use crate::error::Result;
 use crate::options::Options;
 use crate::render::inert;

@@ -2,11 +2,11 @@
 
 use crate::cli::args::{self, FilterArgs, RulesArgs};
 use crate::cli::console::Console;
-use crate::cli::pending::rules::{self, Catalogue};
 use crate::cli::{NAME, agent};
 use crate::error::Result;
 use crate::render::human;
 use crate::report::rule::RuleSummary;
+use crate::rules::{self, Catalogue};
 use crate::terms::Edition;
 
 pub fn rules(args: RulesArgs, console: &Console) -> Result<()> {

@@ -1,0 +1,199 @@
+//! Puts the verdicts together as a report and a snapshot.
+
+use std::time::Instant;
+
+use super::setup::Setup;
+use super::survey::Survey;
+use super::trials::{Findings, is_new};
+use crate::calls::Standing;
+use crate::judge::gate::{self, Comparison, Extent};
+use crate::judge::{self, Outcome, Tally, Verdict};
+use crate::probe::{Context, Plan, Subject};
+use crate::report::{
+    self, Certification, Coverage, DimensionResult, Finding, LayerResult, NotExercised, Report, RuleResult,
+    Summary,
+};
+use crate::rules::Overlay;
+use crate::snapshot::{SNAPSHOT_VERSION, Snapshot};
+use crate::stream::clip;
+use crate::terms::{Dimension, Edition, Layer, Level, Status};
+
+pub fn assemble(
+    setup: &Setup,
+    plan: &Plan,
+    survey: &Survey,
+    findings: Findings,
+    started: Instant,
+) -> (Report, Snapshot) {
+    let (tool, extent) = (&survey.tool, setup.extent());
+    let verdicts = verdicts(setup, plan, survey, findings.tallies);
+    let results: Vec<RuleResult> = verdicts.iter().map(|verdict| verdict.result(tool)).collect();
+    let snapshot = Snapshot {
+        snapshot_version: SNAPSHOT_VERSION,
+        tool: tool.name.clone(),
+        version: tool.version.clone(),
+        spec_version: setup.edition,
+        commands: super::contract::contracts(tool, findings.errors),
+        failures: verdicts.iter().flat_map(Verdict::failed_at).collect(),
+        unverified: verdicts.iter().flat_map(Verdict::open_at).collect(),
+    };
+    let was_tried = |finding: &Finding| {
+        let is_judged = |verdict: &Verdict| verdict.rule.id == finding.rule && verdict.waived.is_empty();
+        let is_wanted = |&index: &usize| tool.knowledge.commands[index].name() == finding.command;
+        let covers_every_command = extent != Extent::Quick && setup.options.selection.commands.is_empty();
+        verdicts.iter().any(is_judged)
+            && (covers_every_command || extent != Extent::Quick && survey.wanted.iter().any(is_wanted))
+    };
+    let comparison = setup.baseline.as_ref().map(|old| Comparison::new(old, &snapshot, extent, was_tried));
+    let coverage = coverage(setup, survey);
+    let level = (extent == Extent::Whole).then(|| gate::level(&results));
+    let mut report = Report {
+        report_version: report::REPORT_VERSION,
+        tool: tool.name.clone(),
+        version: tool
+            .version
+            .clone()
+            .filter(|version| !setup.options.sanitize || semver::Version::parse(version).is_ok()),
+        spec_version: setup.edition,
+        certification: Certification {
+            level,
+            agent_friendly: level >= Some(Level::AgentFriendly),
+            agent_ready: level >= Some(Level::AgentReady),
+            agent_native: level >= Some(Level::AgentNative),
+            partial: level.is_none(),
+            withheld_commands: coverage.not_exercised.iter().filter(|command| command.withheld).count(),
+        },
+        gate: gate::decide(
+            &results,
+            extent,
+            setup.options.require.or(setup.config.require),
+            comparison.as_ref(),
+        ),
+        summary: summary(results.iter()),
+        next_steps: judge::next_steps(&verdicts, tool),
+        coverage,
+        notes: notes(setup, survey, &verdicts, comparison.as_ref()),
+        baseline: comparison.map(|comparison| comparison.changes),
+        layers: Layer::ALL.iter().filter_map(|&layer| layer_result(&results, layer, extent)).collect(),
+        dimensions: Dimension::ALL
+            .iter()
+            .filter_map(|&dimension| dimension_result(&verdicts, &results, dimension))
+            .collect(),
+        run: report::Run {
+            timestamp: format!("{:.0}", jiff::Timestamp::now()),
+            duration_ms: started.elapsed().as_millis() as u64,
+            probes: survey.prober.runner.starts(),
+            sandbox: survey.prober.runner.sandbox(),
+        },
+    };
+    report.fit();
+    (report, snapshot)
+}
+
+fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec<Tally>) -> Vec<Verdict<'a>> {
+    let mut by_rule: Vec<Vec<Tally>> = plan.rules.iter().map(|_| Vec::new()).collect();
+    tallies.into_iter().zip(&plan.checks).for_each(|(tally, planned)| by_rule[planned.rule].push(tally));
+    let is_partial = !setup.options.selection.commands.is_empty();
+    let reach = |(&rule, tallies): (&&'a crate::rules::format::Rule, _)| {
+        // A team's rule that finds nothing to apply to has nothing to say.
+        let may_skip =
+            survey.tool.surface.known && (rule.skip.is_some() || rule.layer == Layer::Custom || is_partial);
+        let mut verdict = Verdict::reach(rule, tallies, may_skip, &setup.config.waivers);
+        verdict.failures.sort_by_key(|failure| !is_new(setup, &rule.id, &failure.place));
+        verdict
+    };
+    plan.rules.iter().zip(by_rule).map(reach).collect()
+}
+
+fn summary<'a>(results: impl Iterator<Item = &'a RuleResult> + Clone) -> Summary {
+    let count = |status| results.clone().filter(|result| result.status == status).count();
+    Summary {
+        total: results.clone().count(),
+        passed: count(Status::Pass),
+        failed: count(Status::Fail),
+        skipped: count(Status::Skip),
+        unverified: count(Status::Unverified),
+        waived: count(Status::Waived),
+    }
+}
+
+fn layer_result(results: &[RuleResult], name: Layer, extent: Extent) -> Option<LayerResult> {
+    let summary = summary(results.iter().filter(|result| result.layer == name));
+    (summary.total > 0).then(|| LayerResult {
+        name,
+        compliant: extent == Extent::Whole && gate::complies(results, name),
+        summary,
+    })
+}
+
+fn dimension_result(
+    verdicts: &[Verdict],
+    results: &[RuleResult],
+    dimension: Dimension,
+) -> Option<DimensionResult> {
+    let own = verdicts.iter().zip(results).filter(|(verdict, _)| verdict.rule.dimension == dimension);
+    let rules: Vec<RuleResult> = own.map(|(_, result)| result.clone()).collect();
+    (!rules.is_empty()).then(|| DimensionResult { id: dimension.id(), name: dimension.title(), rules })
+}
+
+fn coverage(setup: &Setup, survey: &Survey) -> Coverage {
+    let commands =
+        survey.wanted.iter().filter(|_| survey.learned).map(|&index| &survey.tool.knowledge.commands[index]);
+    let not_exercised: Vec<NotExercised> = commands
+        .clone()
+        .filter_map(|command| {
+            let reason = super::listing::problem(command, setup.options.sanitize)?;
+            Some(NotExercised {
+                command: clip(&command.name(), 120),
+                reason,
+                withheld: matches!(command.standing, Standing::Withheld(_)),
+            })
+        })
+        .collect();
+    Coverage {
+        commands: commands.clone().count(),
+        exercised: commands.count() - not_exercised.len(),
+        not_exercised,
+    }
+}
+
+fn notes(
+    setup: &Setup,
+    survey: &Survey,
+    verdicts: &[Verdict],
+    comparison: Option<&Comparison>,
+) -> Vec<String> {
+    let mut notes = [setup.notes.clone(), survey.tool.knowledge.notes.clone()].concat();
+    let context = Context::new(&survey.tool);
+    let looks_like = |edition: Edition| {
+        Overlay::of(edition).signs.filter(|signs| signs.when.holds(&Subject::tool(&context)))
+    };
+    if verdicts.iter().any(|verdict| verdict.outcome == Outcome::Failed)
+        && looks_like(setup.edition).is_none()
+    {
+        let others = Edition::ALL.iter().filter_map(|&edition| Some((edition, looks_like(edition)?)));
+        let is_another = |(edition, _): &(Edition, _)| !setup.edition.as_str().starts_with(edition.as_str());
+        notes.extend(others.filter(is_another).take(1).map(|(edition, signs)| {
+            format!("The tool looks written for edition {edition}: {}. Try --spec {edition}.", signs.because)
+        }));
+    }
+    for (index, waiver) in setup.config.waivers.iter().enumerate().filter(|_| setup.extent() == Extent::Whole)
+    {
+        if !verdicts.iter().flat_map(|verdict| &verdict.waived).any(|(used, _)| *used == index) {
+            let place = waiver.command.as_ref().map(|command| format!(" on `{command}`")).unwrap_or_default();
+            notes.push(format!(
+                "The waiver for {}{place} no longer matches anything. Remove it.",
+                waiver.rule
+            ));
+        }
+    }
+    let breaks = comparison.into_iter().flat_map(|comparison| &comparison.breaks).take(10);
+    notes.extend(breaks.map(|change| {
+        let place = clip(format!("{} {}", change.command, change.subject).trim(), 120);
+        format!(
+            "Breaks callers: `{place}`: {}. Undo it, raise the tool's version, or record a new snapshot.",
+            clip(change.detail.trim_end_matches('.'), 200)
+        )
+    }));
+    notes
+}

@@ -1,0 +1,130 @@
+//! Sees what each working call does, which counts for more than what its name or help says.
+
+use rayon::prelude::*;
+
+use super::{Knowledge, Learned, Role, Val, World, state_path};
+use crate::Result;
+use crate::observe::{Observation, Prober, payload, state};
+use crate::words::{Class, Kind};
+
+pub fn observe(prober: &Prober, known: &mut Knowledge, wanted: &[usize]) -> Result<()> {
+    known.commands.par_iter_mut().for_each(classify);
+    let destroys = |&index: &usize| destroys(prober, known, &known.commands[index]);
+    let destructive = wanted.par_iter().map(destroys).collect::<Result<Vec<_>>>()?;
+    for (&index, destroys) in wanted.iter().zip(destructive) {
+        let command = &mut known.commands[index];
+        // What the config says stands against a name, but not against a deletion that was seen.
+        let is_doubtful = command.profile.kind == Kind::Delete
+            && command.settings.destructive.is_none()
+            && super::profile::kind_of_name(&command.profile.name) == Some(Kind::Delete);
+        command.profile.destructive |=
+            destroys || is_doubtful && (command.mutates || command.call.confirmation.is_some());
+    }
+    let only_reads = |command: &&mut Learned| {
+        command.mutates
+            && !command.profile.destructive
+            && matches!(command.profile.kind, Kind::List | Kind::Read)
+    };
+    for command in known.commands.iter_mut().filter(only_reads) {
+        let run = command.observation();
+        let outputs = output_files(command);
+        let changed = run
+            .iter()
+            .flat_map(Observation::changed_files)
+            .filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
+        known.restless_files.extend(changed.map(str::to_owned));
+        command.mutates = false;
+    }
+    Ok(())
+}
+
+fn output_files(command: &Learned) -> Vec<String> {
+    let is_path = |arg: &&super::call::Arg| arg.param.is_some_and(|index| command.params[index].is_path());
+    command.call.args.iter().filter(is_path).map(|arg| state_path(&arg.value.text(&command.world))).collect()
+}
+
+/// Gives a command with an unknown verb the kind that its behaviour shows.
+fn classify(command: &mut Learned) {
+    let Some(run) = command.observation().filter(|_| command.works()) else { return };
+    command.mutates = !run.changed_files().is_empty();
+    let shows_ours =
+        |item: &serde_json::Value| payload::strings(item).into_iter().any(|text| command.world.knows(text));
+    // "List the settings" may well describe one object.
+    let is_one_object = run.payload.as_ref().is_some_and(|payload| {
+        payload.is_object() && payload::list(payload).is_none() && !shows_ours(payload)
+    });
+    if command.profile.kind == Kind::List
+        && is_one_object
+        && super::profile::kind_of_name(&command.profile.name).is_none()
+    {
+        command.profile.kind = Kind::Read;
+    }
+    if command.profile.kind == Kind::Other && !command.mutates && command.profile.role == Role::Own {
+        let lists =
+            run.payload.as_ref().and_then(payload::list).is_some_and(|items| items.iter().any(shows_ours));
+        if lists && command.call.args.is_empty() && !command.profile.streaming {
+            command.profile.kind = Kind::List;
+        } else if command.looked_up().is_some() {
+            command.profile.kind = Kind::Read;
+        }
+    }
+}
+
+/// Whether the working call removed a file that the tool was given, or made a record vanish.
+fn destroys(prober: &Prober, known: &Knowledge, command: &Learned) -> Result<bool> {
+    let Some(run) = command.observation().filter(|_| command.mutates && !command.profile.destructive) else {
+        return Ok(false);
+    };
+    let is_gone = |plant: &Val| {
+        let path = state_path(&plant.text(&command.world));
+        let moved = state::content(&run.request.state, &path).is_some_and(|old| {
+            run.outcome
+                .state
+                .entries()
+                .keys()
+                .any(|other| state::content(&run.outcome.state, other) == Some(old))
+        });
+        !run.outcome.state.entries().contains_key(&path) && matches!(plant, Val::File { .. }) && !moved
+    };
+    if command.typed().plants.iter().any(is_gone) {
+        return Ok(true);
+    }
+    let records = command.world.steps.iter().filter(|step| step.kind == Kind::Create && step.stored);
+    let marks: Vec<&str> = records
+        .flat_map(|step| &step.fields)
+        .filter(|field| field.path.is_none() && field.value.len() > 5)
+        .map(|field| field.value.as_str())
+        .collect();
+    if marks.is_empty() || command.profile.kind == Kind::Create {
+        return Ok(false);
+    }
+    let left_the_files = marks
+        .iter()
+        .any(|mark| state::holds(&run.request.state, mark) && !state::holds(&run.outcome.state, mark));
+    let after = World { state: run.outcome.state.clone(), ..command.world.clone() };
+    let look = |peer: &Learned, world: &World| {
+        prober
+            .observe_and_keep(peer.request(&peer.call.typed(&peer.command.words, &peer.params, world), world))
+    };
+    let count = |run: &Observation| run.payload.as_ref().and_then(payload::list).map(Vec::len);
+    let fewer_listed = match known.peer(command, Kind::List) {
+        Some(list) => count(&look(list, &after)?)
+            .zip(count(&look(list, &command.world)?))
+            .map(|(now, before)| now < before),
+        None => None,
+    };
+    // An update replaces values too, so with no list to count, it must have been given nothing new.
+    let gives_nothing_new =
+        command.call.args.iter().all(|arg| !matches!(arg.value, Val::Text(_) | Val::File { .. }));
+    Ok(match (fewer_listed, known.peer(command, Kind::Read).filter(|show| show.looked_up().is_some())) {
+        (Some(false), _) => false,
+        (None, _) => left_the_files && gives_nothing_new,
+        // A finished or archived record leaves the list, and can still be shown.
+        (Some(true), Some(show)) if !left_the_files => {
+            look(show, &after)?.class() == Class::NotFound
+                && look(show, &command.world)?.succeeded()
+                && !look(show, &after)?.succeeded()
+        }
+        (Some(true), _) => left_the_files,
+    })
+}

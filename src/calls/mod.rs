@@ -1,0 +1,153 @@
+//! Learns a working call for each command: the arguments and the state under which it does its job.
+
+mod call;
+mod effects;
+mod learn;
+mod param;
+mod profile;
+mod references;
+mod repair;
+mod search;
+mod values;
+mod world;
+
+use std::sync::Arc;
+
+pub use self::call::{Call, Typed, Val};
+pub use self::learn::{Knowledge, Learner};
+pub use self::param::{Param, Sort};
+pub use self::profile::{Profile, Role, declared, kind_of_verb};
+pub use self::references::identifying;
+pub use self::values::{absent, twin};
+pub use self::world::{Field, Step, World, state_path, typed_path};
+use crate::config::CommandConfig;
+use crate::observe::{Observation, Request};
+use crate::run::Outcome;
+use crate::surface::Command;
+use crate::words::Kind;
+
+/// A command, with the best call that is known for it.
+#[derive(Debug, Clone)]
+pub struct Learned {
+    pub index: usize,
+    pub tool: String,
+    /// As discovered. Its parameters have moved to `params`.
+    pub command: Command,
+    pub params: Vec<Param>,
+    pub profile: Profile,
+    pub settings: CommandConfig,
+    pub call: Call,
+    pub world: World,
+    pub standing: Standing,
+    /// The run of `call`. `None` for a command that must not be run.
+    pub base: Option<(Request, Arc<Outcome>)>,
+    /// The status with which it says that all went well: 0, unless it is at fault.
+    pub success_exit: i32,
+    pub endless: bool,
+    pub network: bool,
+    /// Its working call changes the tool's files.
+    pub mutates: bool,
+    /// Its help says that it reads stdin.
+    pub reads_stdin: bool,
+    sample: Arc<values::SampleRecord>,
+    /// The only parameter that repairs may change.
+    focus: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Standing {
+    Works,
+    /// The sandbox keeps from it what it needs, or the config excludes it.
+    Withheld(String),
+    /// No working call is known. `said` is the tool's own text.
+    Stuck {
+        reason: String,
+        said: String,
+    },
+}
+
+impl Standing {
+    fn stuck(reason: &str, said: &str) -> Self {
+        Self::Stuck { reason: reason.to_owned(), said: said.to_owned() }
+    }
+}
+
+impl Learned {
+    pub fn name(&self) -> String {
+        self.command.name()
+    }
+
+    pub fn works(&self) -> bool {
+        self.standing == Standing::Works
+    }
+
+    pub fn typed(&self) -> Typed {
+        self.call.typed(&self.command.words, &self.params, &self.world)
+    }
+
+    pub fn request(&self, typed: &Typed, world: &World) -> Request {
+        Request { network: self.network, endless: self.endless, ..world.request(typed) }
+    }
+
+    pub fn observation(&self) -> Option<Observation> {
+        self.base.clone().map(|(request, outcome)| Observation::new(request, outcome))
+    }
+
+    /// A call of this command as a step of a world's history.
+    pub fn step(&self, call: &Call, typed: Typed, world: &World) -> Step {
+        let field = |arg: &call::Arg| {
+            let param = &self.params[arg.param?];
+            let is_own_value = matches!(arg.value, Val::Text(_)) && !param.is_path();
+            is_own_value.then(|| Field {
+                key: param.found.name.clone(),
+                value: arg.value.text(world),
+                path: None,
+            })
+        };
+        Step {
+            command: Some(self.index),
+            kind: self.profile.kind,
+            noun: self.profile.noun.clone(),
+            typed,
+            fields: call.args.iter().filter_map(field).collect(),
+            stored: false,
+        }
+    }
+
+    /// What its help says of it and of the parameters that its call uses or could take by place.
+    pub fn help_text(&self) -> String {
+        let counts = |index: &usize| self.params[*index].is_positional() || self.call.value(*index).is_some();
+        let params =
+            (0..self.params.len()).filter(counts).map(|index| self.params[index].found.description.as_str());
+        params.chain([self.command.description.as_str()]).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The parameter whose value names the record that the command acts on.
+    pub fn looked_up(&self) -> Option<usize> {
+        let is_record = |index: &usize| matches!(self.call.value(*index), Some(Val::Record(_)));
+        self.open_params().find(is_record).or_else(|| {
+            // With no record to be had, the command still says that it looked for one.
+            let looks_up =
+                matches!(self.profile.kind, Kind::Read | Kind::Delete | Kind::Update) && !self.works();
+            self.open_params().find(|&index| looks_up && references::is_wanted(self, index))
+        })
+    }
+
+    /// The parameters in the call that a repair may change.
+    fn open_params(&self) -> impl Iterator<Item = usize> {
+        self.call
+            .args
+            .iter()
+            .filter_map(|arg| arg.param)
+            .filter(|&index| self.focus.is_none_or(|focus| focus == index))
+    }
+
+    /// The command's own parameters that the call leaves out.
+    fn unused_params(&self) -> impl Iterator<Item = usize> {
+        let is_own = |param: &Param| {
+            !param.is_reserved() && (!param.global || param.found.required || param.is_credential())
+        };
+        (0..self.params.len())
+            .filter(move |&index| self.call.value(index).is_none() && is_own(&self.params[index]))
+    }
+}

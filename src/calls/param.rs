@@ -1,0 +1,216 @@
+//! A parameter, with what its name, its help and the tool's answers say that it takes.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::surface::{Parameter, ValueKind};
+use crate::words::{Plain, WORDS};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sort {
+    Text,
+    File,
+    Folder,
+    Integer,
+    Number,
+    Enum,
+    Switch,
+    Json,
+}
+
+#[derive(Debug, Clone)]
+pub struct Param {
+    pub found: Arc<Parameter>,
+    pub name: Plain,
+    pub sort: Sort,
+    /// One of the root's flags.
+    pub global: bool,
+    /// It must stand before the command's words.
+    pub before: bool,
+    /// The tool said that it was missing.
+    pub demanded: bool,
+}
+
+impl Param {
+    pub fn new(found: Parameter, global: bool) -> Self {
+        let name = Plain::of_name(&found.name);
+        Self {
+            sort: sort(&found, &name),
+            found: Arc::new(found),
+            name,
+            global,
+            before: false,
+            demanded: false,
+        }
+    }
+
+    /// How a report names it: `--title` or `<id>`.
+    pub fn label(&self) -> String {
+        self.found.flag.clone().unwrap_or_else(|| format!("<{}>", self.found.name))
+    }
+
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        self.found.flag.iter().chain(&self.found.aliases).map(String::as_str)
+    }
+
+    pub fn is_positional(&self) -> bool {
+        self.found.flag.is_none()
+    }
+
+    pub fn is_path(&self) -> bool {
+        matches!(self.sort, Sort::File | Sort::Folder)
+    }
+
+    pub fn is_reserved(&self) -> bool {
+        let short_for_one = matches!(self.found.flag.as_deref(), Some("-h" | "-help"));
+        // `issue create --version 1.2` has a parameter of its own.
+        let takes_own_value = self.sort != Sort::Switch && self.name.as_str() != "fields";
+        short_for_one
+            || !self.is_positional()
+                && WORDS.parameters.reserved.name(&self.name)
+                && (self.global || !takes_own_value)
+    }
+
+    pub fn is_mode(&self) -> bool {
+        WORDS.parameters.modes.name(&self.name)
+    }
+
+    pub fn is_json_input(&self) -> bool {
+        self.name.as_str() == "json input"
+    }
+
+    pub fn is_credential(&self) -> bool {
+        let words = &WORDS.parameters;
+        let declared =
+            |key| self.found.declared.as_ref().is_some_and(|all| all.get(key) == Some(&true.into()));
+        let described =
+            self.name.as_str() == "key" && words.credentials.occur_in(&Plain::of(&self.found.description));
+        self.sort == Sort::Text
+            && (words.credentials.occur_in(&self.name) && !words.not_credentials.occur_in(&self.name)
+                || described
+                || ["secret", "credential", "sensitive"].into_iter().any(declared))
+    }
+
+    pub fn is_identifier(&self) -> bool {
+        self.name.words().next_back().is_some_and(|word| WORDS.parameters.identifiers.has(word))
+    }
+
+    /// Its name or its description says that the command writes there.
+    pub fn seems_output(&self) -> bool {
+        let outputs = &WORDS.parameters.outputs;
+        let description = Plain::of(&self.found.description);
+        outputs.occur_in(&self.name) || description.words().any(|word| word != "to" && outputs.has(word))
+    }
+
+    /// The `--no-` form of a switch, or the plain form of a `--no-` switch.
+    pub fn opposite(&self) -> Option<String> {
+        let name = self.found.flag.as_ref()?.strip_prefix("--")?;
+        Some(name.strip_prefix("no-").map_or_else(|| format!("--no-{name}"), |plain| format!("--{plain}")))
+    }
+
+    /// Moves on to the next way to pass it. False when there is none.
+    pub fn try_next_form(&mut self) -> bool {
+        if self.global && !self.before {
+            self.before = true;
+            return true;
+        }
+        if !self.found.form_guessed || self.is_positional() {
+            return false;
+        }
+        let dashed = Some(format!("--{}", self.name.as_str().replace(' ', "-")));
+        if self.found.flag == dashed && self.sort == Sort::Switch {
+            return false;
+        }
+        let found = Arc::make_mut(&mut self.found);
+        found.flag = if found.flag == dashed { None } else { dashed };
+        true
+    }
+}
+
+fn sort(found: &Parameter, name: &Plain) -> Sort {
+    match found.kind {
+        ValueKind::Switch => Sort::Switch,
+        _ if found.choices.len() > 1 => Sort::Enum,
+        ValueKind::Integer => Sort::Integer,
+        ValueKind::Number => Sort::Number,
+        ValueKind::File => Sort::File,
+        ValueKind::Folder => Sort::Folder,
+        ValueKind::Json => Sort::Json,
+        ValueKind::Text if name.as_str() == "json input" => Sort::Json,
+        ValueKind::Text => path_sort(found, name).or_else(|| number_sort(found, name)).unwrap_or(Sort::Text),
+    }
+}
+
+/// Prose often gives no type. JSON that says "string" is believed.
+fn number_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
+    let is_typed = found.declared.as_ref().is_some_and(|declared| declared.contains_key("type"));
+    (!is_typed && WORDS.parameters.numbers.name(name)).then_some(Sort::Integer)
+}
+
+fn path_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
+    let words = &WORDS.parameters;
+    let description = Plain::of(&found.description);
+    let last = Plain::of(name.words().next_back()?);
+    let speaks_of_file = words.file_words.occur_in(&description);
+    let speaks_of_folder = words.folder_words.occur_in(&description);
+    let undescribed = description.as_str().is_empty();
+    let is_path = if words.doubtful_paths.name(name) {
+        let on_disk = description.words().any(|word| {
+            word != name.as_str() && (words.file_words.has(word) || words.folder_words.has(word))
+        });
+        on_disk || name.as_str() == "path" && (undescribed || !words.not_paths.occur_in(&description))
+    } else if words.files.name(&last) || words.folders.name(&last) {
+        true
+    } else if words.not_paths.occur_in(name) {
+        false
+    } else if words.maybe_paths.name(&last) {
+        let opening = Plain::of(&description.words().take(3).collect::<Vec<_>>().join(" "));
+        (speaks_of_file || speaks_of_folder) && !words.not_paths.occur_in(&opening)
+            || undescribed && words.bare_paths.name(name)
+    } else {
+        words.path_openings.open(&description) && !words.not_paths.occur_in(&description)
+    };
+    let says_file =
+        description.words().any(|word| word.starts_with("file")) || name.as_str().contains("file");
+    let is_folder = words.folders.name(&last) || speaks_of_folder && !says_file;
+    is_path.then_some(if is_folder { Sort::Folder } else { Sort::File })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Param, Sort};
+    use crate::surface::Parameter;
+
+    fn param(name: &str, description: &str) -> Param {
+        let flag = Some(format!("--{name}"));
+        Param::new(
+            Parameter { name: name.into(), flag, description: description.into(), ..Parameter::default() },
+            false,
+        )
+    }
+
+    #[test]
+    fn a_path_is_told_from_text_by_name_and_description() {
+        let cases = [
+            ("config-file", "", Sort::File),
+            ("out", "Directory for the pages", Sort::Folder),
+            ("from", "Path to a CSV export", Sort::File),
+            ("from", "Sender of the message", Sort::Text),
+            ("output", "Output format of the file", Sort::Text),
+            ("folder", "Folder that the note is filed under", Sort::Text),
+            ("path", "JSON path of the field", Sort::Text),
+            ("limit", "", Sort::Integer),
+        ];
+        for (name, description, sort) in cases {
+            assert_eq!(param(name, description).sort, sort, "{name}: {description}");
+        }
+    }
+
+    #[test]
+    fn a_page_token_is_no_credential() {
+        assert!(param("api-token", "").is_credential());
+        assert!(!param("page-token", "").is_credential());
+    }
+}

@@ -1,0 +1,169 @@
+//! What a command's name and help say that it does, before it is run.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::surface::Command;
+use crate::words::{Kind, Phrases, Plain, WORDS, singular};
+
+/// Whether a command is the tool's own work, or one that the spec or custom gives every tool.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Own,
+    Help,
+    Version,
+    Completions,
+    Skills,
+    Feedback,
+}
+
+#[derive(Debug, Clone)]
+pub struct Profile {
+    pub role: Role,
+    pub kind: Kind,
+    /// What it acts on, in the singular: `item` for `items add` and `add-item`. Often empty.
+    pub noun: String,
+    /// The words of its name; the tool's, when it has no subcommands.
+    pub name: Plain,
+    pub destructive: bool,
+    pub streaming: bool,
+    pub batch: bool,
+}
+
+pub fn kind_of_verb(word: &str) -> Option<Kind> {
+    let word = Plain::of(word);
+    WORDS.verbs.iter().find(|verbs| verbs.words.name(&word)).map(|verbs| verbs.kind)
+}
+
+pub fn kind_of_name(name: &Plain) -> Option<Kind> {
+    verb(name).map(|(_, kind)| kind)
+}
+
+/// What the help declares under any of the keys.
+pub fn declared<'a>(command: &'a Command, keys: &Phrases) -> Option<&'a Value> {
+    command
+        .declared
+        .iter()
+        .flatten()
+        .find(|(key, value)| keys.has(key) && !value.is_null())
+        .map(|(_, value)| value)
+}
+
+fn declares(command: &Command, key: &str) -> bool {
+    command.declared.as_ref().is_some_and(|declared| declared.get(key) == Some(&Value::Bool(true)))
+}
+
+impl Profile {
+    pub fn of(command: &Command, tool: &str) -> Self {
+        let name = Plain::of_name(&if command.words.is_empty() { tool.to_owned() } else { command.name() });
+        let (verb, named_kind) = verb(&name).unzip();
+        let described = command.description.split_whitespace().next().map(str::to_lowercase);
+        let described_kind =
+            described.and_then(|word| kind_of_verb(&word).or(kind_of_verb(&singular(&word))));
+        // A description that opens with "Use" or "Watch" is too loose to act on.
+        let is_plain = |kind: &Kind| {
+            matches!(kind, Kind::Create | Kind::List | Kind::Read | Kind::Update | Kind::Delete)
+        };
+        let kind = named_kind.or(described_kind.filter(is_plain)).unwrap_or(Kind::Other);
+        let words = &WORDS.commands;
+        let output = declared(command, &words.output_keys).and_then(Value::as_str).unwrap_or_default();
+        Self {
+            role: role(&command.words),
+            kind,
+            noun: noun(command, &name, verb),
+            destructive: declares(command, "destructive")
+                || verb.is_some_and(|verb| words.surely_destructive.has(verb)),
+            streaming: kind == Kind::Stream
+                || declared(command, &words.stream_keys).is_some_and(|value| *value != false)
+                || words.streams.open(&Plain::of(output))
+                || kind != Kind::Create && says_it_streams(&Plain::of(&command.description)),
+            batch: words.batch.occur_in(&name) || declares(command, "batch"),
+            name,
+        }
+    }
+
+    /// Whether it may be run where nothing contains it, and may reach the network when allowed.
+    pub fn only_reads(&self) -> bool {
+        !self.destructive
+            && (matches!(self.kind, Kind::List | Kind::Read) && verb(&self.name).is_some()
+                || matches!(self.role, Role::Help | Role::Version | Role::Skills) && self.kind == Kind::Other)
+    }
+
+    /// Its output is a response, and not a help page, a version or a script.
+    pub fn responds(&self) -> bool {
+        matches!(self.role, Role::Own | Role::Skills | Role::Feedback)
+    }
+}
+
+/// "Import NDJSON" reads lines; "Print events as NDJSON" writes them.
+fn says_it_streams(description: &Plain) -> bool {
+    let reads = ["from", "import", "read", "reads", "stdin", "file"];
+    WORDS.commands.streams.occur_in(description) && !description.words().any(|word| reads.contains(&word))
+}
+
+/// The word that says what the command does. One that destroys wins; else the last, as in `store list`.
+fn verb(name: &Plain) -> Option<(&str, Kind)> {
+    let verbs = || name.words().rev().filter_map(|word| Some((word, kind_of_verb(word)?)));
+    verbs().find(|(_, kind)| matches!(kind, Kind::Delete | Kind::SelfUpdate)).or_else(|| verbs().next())
+}
+
+fn noun(command: &Command, name: &Plain, verb: Option<&str>) -> String {
+    let mut words = name.words().filter(|word| Some(*word) != verb && !WORDS.commands.batch.has(word));
+    let is_group = command.words.len() > 1 || command.name().contains(':');
+    match (command.words.is_empty(), verb, is_group) {
+        (true, ..) | (_, None, false) => String::new(),
+        (_, Some(_), true) if command.words.last().map(String::as_str) == verb => {
+            words.next_back().map(singular).unwrap_or_default()
+        }
+        _ => words.next().map(singular).unwrap_or_default(),
+    }
+}
+
+fn role(words: &[String]) -> Role {
+    let roles = &WORDS.roles;
+    let Some(first) = words.first() else { return Role::Own };
+    [
+        (&roles.help, Role::Help),
+        (&roles.version, if words.len() == 1 { Role::Version } else { Role::Own }),
+        (&roles.completions, Role::Completions),
+        (&roles.skills, Role::Skills),
+        (&roles.feedback, Role::Feedback),
+    ]
+    .into_iter()
+    .find(|(names, _)| names.has(first))
+    .map_or(Role::Own, |(_, role)| role)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Profile;
+    use crate::surface::Command;
+    use crate::words::Kind;
+
+    fn profile(name: &str, description: &str) -> Profile {
+        let words = name.split_whitespace().map(str::to_owned).collect();
+        Profile::of(&Command { words, description: description.to_owned(), ..Command::default() }, "tool")
+    }
+
+    #[test]
+    fn the_verb_and_noun_are_found_in_any_order() {
+        for name in ["items add", "add item", "add-item", "item:add", "shop item add"] {
+            let profile = profile(name, "");
+            assert_eq!((profile.kind, profile.noun.as_str()), (Kind::Create, "item"), "{name}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_verb_takes_its_kind_from_the_description() {
+        assert_eq!(profile("inventory", "Lists what is in stock").kind, Kind::List);
+        assert_eq!(profile("order place", "Use your credit").kind, Kind::Other);
+    }
+
+    #[test]
+    fn only_a_sure_verb_makes_a_command_destructive_unseen() {
+        assert!(profile("user purge", "").destructive);
+        assert!(!profile("text clean", "").destructive);
+        assert!(!profile("list-deleted", "").destructive);
+    }
+}

@@ -1,0 +1,102 @@
+//! Decides which parameters name a record, and which earlier commands can supply one.
+
+use std::cmp::Reverse;
+
+use super::param::Param;
+use super::world::{Field, Reference, Step};
+use super::{Learned, values};
+use crate::words::{Kind, Plain, WORDS, singular};
+
+/// How closely one command's records concern another command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Affinity {
+    None,
+    /// One of the two names no noun, as `add` and `stats` do.
+    Possible,
+    SameNoun,
+    /// A parameter names the records, as `--project` does those of `project create`.
+    Named,
+}
+
+fn names(param: &Param, noun: &str) -> bool {
+    !noun.is_empty()
+        && param.name.words().any(|word| word.as_bytes()[0] == noun.as_bytes()[0] && singular(word) == noun)
+}
+
+pub fn affinity(command: &Learned, provider: &Learned) -> Affinity {
+    let (ours, theirs) = (&command.profile, &provider.profile);
+    if ours.role != theirs.role || command.index == provider.index {
+        Affinity::None
+    } else if ours.noun == theirs.noun {
+        Affinity::SameNoun
+    } else if command.params.iter().any(|param| !param.global && names(param, &theirs.noun)) {
+        Affinity::Named
+    } else if ours.noun.is_empty() || theirs.noun.is_empty() {
+        Affinity::Possible
+    } else {
+        Affinity::None
+    }
+}
+
+/// Whether a record's id is a better first guess for the parameter than a made-up value.
+pub fn is_wanted(command: &Learned, index: usize) -> bool {
+    let (param, profile) = (&command.params[index], &command.profile);
+    let names_other_record = |step: &Step| {
+        names(param, &step.noun) && !(profile.kind == Kind::Create && step.noun == profile.noun)
+    };
+    let could_name = |param: &Param| {
+        let is_free = WORDS.parameters.free_text.occur_in(&param.name) || values::has_format(param);
+        let is_bare_text = param.sort == super::Sort::Text && (param.found.required || param.is_positional());
+        !param.is_reserved() && !param.is_credential() && (param.is_identifier() || is_bare_text && !is_free)
+    };
+    let names_a_step = |param: &Param| {
+        command.world.steps.iter().any(|step| names_other_record(step) && names(param, &step.noun))
+    };
+    let first = command
+        .params
+        .iter()
+        .position(|other| could_name(other) && (other.name == param.name || !names_a_step(other)));
+    let looks_up = !matches!(profile.kind, Kind::Create | Kind::Init | Kind::Login | Kind::List);
+    names_a_step(param)
+        || param.name.words().count() > 1
+            && param.name.as_str().ends_with(" id")
+            && !names(param, &profile.noun)
+        || looks_up && (first == Some(index) || param.name.as_str() == "id")
+}
+
+/// The fields of earlier records that the parameter may take, the likeliest first.
+pub fn candidates(command: &Learned, param: &Param) -> Vec<Reference> {
+    let mut steps: Vec<&Step> = command.world.steps.iter().rev().map(AsRef::as_ref).collect();
+    steps.retain(|step| !matches!(step.kind, Kind::Init | Kind::Login));
+    steps.sort_by_key(|step| {
+        (Reverse(names(param, &step.noun)), step.noun != command.profile.noun, step.kind != Kind::Create)
+    });
+    let mut references: Vec<Reference> = Vec::new();
+    for step in steps {
+        for field in identifying(step, param) {
+            let fits = param.sort != super::Sort::Integer || field.value.parse::<i64>().is_ok();
+            if fits && !references.iter().any(|known| known.field.value == field.value) {
+                references.push(Reference { command: step.command, field: field.clone() });
+            }
+        }
+    }
+    references.truncate(4);
+    references
+}
+
+/// The fields of a step that could identify its record, the likeliest for the parameter first.
+pub fn identifying<'a>(step: &'a Step, param: &Param) -> Vec<&'a Field> {
+    let first_argument = step.fields.iter().find(|field| field.path.is_none());
+    let rank = |field: &Field| {
+        let key = Plain::of_name(&field.key);
+        let is_identifier =
+            key.words().next_back().is_some_and(|word| WORDS.parameters.identifiers.has(word));
+        [key == param.name, key.as_str() == "id", is_identifier, Some(field) == first_argument]
+            .iter()
+            .position(|&holds| holds)
+    };
+    let mut fields: Vec<&Field> =
+        step.fields.iter().filter(|field| !field.value.is_empty() && rank(field).is_some()).collect();
+    fields.sort_by_key(|field| rank(field));
+    fields
+}

@@ -1,0 +1,282 @@
+//! Makes up the values to try for a parameter, the likeliest first.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::call::Val;
+use super::param::{Param, Sort};
+use super::{Learned, references};
+use crate::words::{Phrases, Plain, WORDS};
+
+static SAMPLES: LazyLock<Samples> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../data/samples.toml")).expect("valid built-in samples")
+});
+
+#[derive(Deserialize)]
+struct Samples {
+    values: Vec<ValueSample>,
+    files: Vec<FileSample>,
+}
+
+#[derive(Deserialize)]
+struct ValueSample {
+    #[serde(default)]
+    names: Phrases,
+    #[serde(default)]
+    phrases: Phrases,
+    r#try: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct FileSample {
+    ending: String,
+    words: Phrases,
+    r#try: Vec<String>,
+}
+
+/// A record that the tool's create command would take, to fill files and stdin with.
+#[derive(Debug, Clone, Default)]
+pub struct SampleRecord(Map<String, Value>);
+
+impl SampleRecord {
+    pub fn for_creating(create: &Learned) -> Self {
+        let field = |param: &Param| {
+            // Other values than the create command got, which would conflict with its record.
+            let text = scalars(param).into_iter().next()?;
+            let text = if param.sort == Sort::Text { twin(&text) } else { text };
+            let number =
+                matches!(param.sort, Sort::Integer | Sort::Number).then(|| text.parse().ok()).flatten();
+            Some((param.found.name.replace('-', "_"), number.unwrap_or(Value::String(text))))
+        };
+        Self(
+            create
+                .params
+                .iter()
+                .filter(|param| param.found.required && !param.is_reserved())
+                .filter_map(field)
+                .collect(),
+        )
+    }
+
+    fn fill(&self, template: &str) -> String {
+        let fallback = Map::from_iter([("name".to_owned(), Value::from("sample"))]);
+        let fields = if self.0.is_empty() { &fallback } else { &self.0 };
+        let values: Vec<String> = fields.values().filter_map(crate::observe::payload::typed).collect();
+        template
+            .replace("{object}", &Value::Object(fields.clone()).to_string())
+            .replace("{keys}", &fields.keys().cloned().collect::<Vec<_>>().join(","))
+            .replace("{values}", &values.join(","))
+    }
+
+    /// What to offer a command that reads stdin.
+    pub fn inputs(&self, json_only: bool) -> Vec<String> {
+        let wanted = |sample: &&FileSample| sample.ending == "json" || !json_only && sample.ending == "txt";
+        SAMPLES
+            .files
+            .iter()
+            .rev()
+            .filter(wanted)
+            .flat_map(|sample| &sample.r#try)
+            .map(|text| self.fill(text))
+            .collect()
+    }
+}
+
+pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
+    let param = &command.params[index];
+    let texts = || scalars(param).into_iter().map(Val::Text);
+    match param.sort {
+        _ if param.is_json_input() => {
+            let word = (param.sort != Sort::Switch).then(|| "-".to_owned());
+            let inputs = command.sample.inputs(true).into_iter();
+            inputs.map(|content| Val::Input { word: word.clone(), content }).collect()
+        }
+        Sort::Switch => vec![Val::Nothing],
+        Sort::Enum | Sort::Number => texts().collect(),
+        Sort::Json => {
+            command.sample.inputs(true).iter().map(|text| Val::Text(text.trim().to_owned())).collect()
+        }
+        Sort::File => files(command, param),
+        Sort::Folder => {
+            let name = format!("{}-dir", word_for(param));
+            vec![Val::Folder(name.clone()), Val::Text(name)]
+        }
+        Sort::Text | Sort::Integer => {
+            let records = references::candidates(command, param).into_iter().map(Val::Record);
+            if references::is_wanted(command, index) {
+                records.chain(texts()).collect()
+            } else {
+                texts().chain(records.take(1)).collect()
+            }
+        }
+    }
+}
+
+/// The files to try for a path, or for text that the tool takes for one.
+pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
+    let found = &param.found;
+    let own = format!(
+        "{} {} {} {}",
+        found.name,
+        found.placeholder,
+        found.description,
+        found.default.as_deref().unwrap_or_default()
+    );
+    let hinted = |text: &str| {
+        let text = Plain::of(text);
+        SAMPLES.files.iter().filter(|sample| sample.words.occur_in(&text)).collect::<Vec<_>>()
+    };
+    let mut formats =
+        [hinted(&own), hinted(&command.command.description), SAMPLES.files.iter().take(3).collect()].concat();
+    let mut seen = std::collections::HashSet::new();
+    formats.retain(|sample| seen.insert(&sample.ending));
+    let name = |sample: &FileSample| format!("{}.{}", word_for(param), sample.ending);
+    let planted = formats.iter().flat_map(|sample| {
+        sample.r#try.iter().map(|content| Val::file(name(sample), command.sample.fill(content)))
+    });
+    let fresh = formats.iter().take(1).map(|sample| Val::Text(name(sample)));
+    let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
+    if writes { fresh.chain(planted).collect() } else { planted.chain(fresh).collect() }
+}
+
+/// Whether the parameter's name or description calls for a value of some format.
+pub fn has_format(param: &Param) -> bool {
+    sample(param).is_some()
+}
+
+fn sample(param: &Param) -> Option<&'static ValueSample> {
+    let name = Plain::of_name(&format!("{} {}", param.found.name, param.found.placeholder));
+    let description = Plain::of(&param.found.description);
+    let by_name =
+        SAMPLES.values.iter().find(|sample| sample.names.occur_in(&name) && !name.as_str().contains("name"));
+    by_name.or_else(|| SAMPLES.values.iter().find(|sample| sample.phrases.occur_in(&description)))
+}
+
+fn scalars(param: &Param) -> Vec<String> {
+    let found = &param.found;
+    let default = found.default.clone().filter(|default| !default.is_empty() && !default.contains(' '));
+    let sampled = sample(param).map(|sample| sample.r#try.clone()).unwrap_or_default();
+    let mut values: Vec<String> = match param.sort {
+        Sort::Enum => default
+            .filter(|default| found.choices.contains(default))
+            .into_iter()
+            .chain(found.choices.iter().take(3).cloned())
+            .collect(),
+        Sort::Integer | Sort::Number => {
+            let minimum = found
+                .declared
+                .as_ref()
+                .and_then(|all| all.get("minimum").or(all.get("min")))
+                .map(Value::to_string);
+            let numbers = sampled
+                .into_iter()
+                .chain(minimum)
+                .chain(["1".to_owned()])
+                .chain(default)
+                .chain(["10".to_owned()]);
+            numbers.filter(|text| text.parse::<f64>().is_ok()).collect()
+        }
+        _ => {
+            let given = found.choices.iter().cloned().chain(sampled);
+            given
+                .chain([word_for(param)])
+                .chain(example(param))
+                .chain(default)
+                .chain(["1".to_owned()])
+                .collect()
+        }
+    };
+    let mut seen = std::collections::HashSet::new();
+    values.retain(|value| seen.insert(value.clone()));
+    values
+}
+
+/// Letters only, so that any validator takes it; and one for each parameter, so that it can be traced.
+fn word_for(param: &Param) -> String {
+    // A query must match the records that were made.
+    if WORDS.parameters.queries.name(&param.name) {
+        return "sample".to_owned();
+    }
+    let letters = param.name.as_str().chars().filter(char::is_ascii_lowercase);
+    "sample".chars().chain(letters.take(6)).collect()
+}
+
+/// The value that the parameter's help gives as an example.
+fn example(param: &Param) -> Option<String> {
+    let declared = param
+        .found
+        .declared
+        .as_ref()
+        .and_then(|all| all.get("example"))
+        .and_then(crate::observe::payload::typed);
+    declared.or_else(|| example_in(&param.found.description))
+}
+
+pub fn example_in(text: &str) -> Option<String> {
+    let (_, rest) = ["e.g.", "for example", "such as", " like ", "xample:"]
+        .iter()
+        .find_map(|mark| text.split_once(mark))?;
+    let word = rest
+        .split_whitespace()
+        .find(|word| word.contains(char::is_alphanumeric) && !word.starts_with('-'))?;
+    Some(word.trim_matches(|c: char| "\"'`,;().".contains(c)).to_owned())
+}
+
+/// A value of the same format, in which only the last letter or digit differs.
+pub fn twin(value: &str) -> String {
+    let Some((index, last)) = value.char_indices().rfind(|(_, c)| c.is_ascii_alphanumeric()) else {
+        return format!("{value}a");
+    };
+    let other = match last {
+        '0'..='8' | 'a' | 'A' => (last as u8 + 1) as char,
+        '9' => '8',
+        'B'..='Z' => 'A',
+        _ => 'a',
+    };
+    format!("{}{other}{}", &value[..index], &value[index + 1..])
+}
+
+/// An id of the same format that no record has. It does not vary with an id that the tool drew.
+pub fn absent(id: &str) -> String {
+    if id.len() == 36 && id.matches('-').count() == 4 {
+        return "99999999-9999-4999-9999-999999999999".to_owned();
+    }
+    let letters = id.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(id.len());
+    let is_prefix = id[letters..].starts_with(['-', '_', ':'])
+        || id.len() - letters < 5 && id[letters..].parse::<u32>().is_ok();
+    if !id.contains(|c: char| c.is_ascii_digit()) {
+        return twin(id);
+    }
+    let (prefix, rest) = id.split_at(if is_prefix { letters } else { 0 });
+    let nines: String = rest.chars().map(|c| if c.is_ascii_alphanumeric() { '9' } else { c }).collect();
+    let padding = if nines.matches('9').count() < 3 { "99" } else { "" };
+    format!("{prefix}{nines}{padding}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{absent, example_in, twin};
+
+    #[test]
+    fn a_twin_keeps_the_format() {
+        assert_eq!(
+            ["2031-01-15", "samplea", "a@example.com", "é"].map(twin),
+            ["2031-01-16", "sampleb", "a@example.coa", "éa"]
+        );
+    }
+
+    #[test]
+    fn an_absent_id_keeps_the_format_and_loses_the_chance() {
+        assert_eq!(
+            ["1", "n-1", "T0001", "3fa91c2e", "name"].map(absent),
+            ["999", "n-999", "T9999", "99999999", "nama"]
+        );
+    }
+
+    #[test]
+    fn an_example_is_taken_from_a_description() {
+        assert_eq!(example_in("Seat code (e.g. 'B12').").as_deref(), Some("B12"));
+    }
+}

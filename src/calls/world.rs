@@ -1,0 +1,211 @@
+//! The files that a call starts with, and the earlier calls that made them.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::call::{Typed, Val};
+use crate::observe::{Observation, Request, payload, state};
+use crate::run::{Entry, HOME, State, Streams, WORK};
+use crate::words::Kind;
+
+#[derive(Debug, Clone, Default)]
+pub struct World {
+    pub state: State,
+    /// Files that the config plants.
+    pub plants: Vec<Val>,
+    pub steps: Vec<Arc<Step>>,
+}
+
+/// A call that was made, and the record that it made or showed.
+#[derive(Debug, Clone)]
+pub struct Step {
+    /// `None` for a call from the config.
+    pub command: Option<usize>,
+    pub kind: Kind,
+    pub noun: String,
+    pub typed: Typed,
+    pub fields: Vec<Field>,
+    /// It changed the tool's files.
+    pub stored: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Field {
+    pub key: String,
+    pub value: String,
+    /// Where the response has it, as a jq path. `None` when it was an argument of the call.
+    pub path: Option<String>,
+}
+
+/// A field of the latest record that a command gave.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reference {
+    pub command: Option<usize>,
+    pub field: Field,
+}
+
+/// Where a path that the tool is given lies in a [`State`].
+pub fn state_path(path: &str) -> String {
+    let (start, rest) = path.strip_prefix("~/").map_or((WORK, path), |rest| (HOME, rest));
+    let mut parts: Vec<&str> = start.split('/').collect();
+    for part in rest.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
+/// The inverse of [`state_path`].
+pub fn typed_path(path: &str) -> String {
+    let in_folder = |folder: &str| path.strip_prefix(folder)?.strip_prefix('/');
+    in_folder(HOME).map_or_else(|| in_folder(WORK).unwrap_or(path).to_owned(), |rest| format!("~/{rest}"))
+}
+
+impl Step {
+    /// A call that belongs to no known command.
+    pub fn of(typed: Typed, kind: Kind) -> Self {
+        Self { command: None, kind, noun: String::new(), typed, fields: Vec::new(), stored: false }
+    }
+}
+
+fn planted(start: &State, plants: &[Val]) -> State {
+    plants.iter().fold(start.clone(), |state, plant| match plant {
+        Val::File { path, content, mode } => state.with(&state_path(path), state::file(content, *mode)),
+        Val::Folder(path) => state.with(&state_path(path), Entry::Folder),
+        _ => state,
+    })
+}
+
+impl World {
+    pub fn with_plants(plants: Vec<Val>) -> Self {
+        Self { state: planted(&State::default(), &plants), plants, steps: Vec::new() }
+    }
+
+    pub fn request(&self, typed: &Typed) -> Request {
+        Request {
+            args: typed.args.clone(),
+            state: planted(&self.state, &typed.plants),
+            streams: typed
+                .input
+                .as_ref()
+                .map_or(Streams::OpenPipe, |input| Streams::Input(input.as_bytes().into())),
+            ..Request::default()
+        }
+    }
+
+    /// The world that a run left. `step` holds the fields that were its arguments.
+    pub fn after(&self, mut step: Step, run: &Observation) -> Self {
+        if run.succeeded() || run.delivered_despite_status() {
+            step.fields.splice(0..0, self.shown_fields(run, step.kind));
+        }
+        step.stored = !run.changed_files().is_empty();
+        let mut steps = self.steps.clone();
+        steps.push(Arc::new(step));
+        Self { state: run.outcome.state.clone(), plants: self.plants.clone(), steps }
+    }
+
+    pub fn has_run(&self, command: usize) -> bool {
+        self.steps.iter().any(|step| step.command == Some(command))
+    }
+
+    pub fn resolve(&self, reference: &Reference) -> String {
+        let Reference { command, field: wanted } = reference;
+        let steps = self.steps.iter().rev().filter(|step| step.command == *command);
+        let mut fields = steps.flat_map(|step| &step.fields);
+        let same =
+            fields.find(|field| field.key == wanted.key && field.path.is_some() == wanted.path.is_some());
+        same.unwrap_or(wanted).value.clone()
+    }
+
+    /// The field with this key of the latest record that has one.
+    fn latest(&self, key: &str) -> Option<Reference> {
+        self.steps.iter().rev().find_map(|step| {
+            let field = step.fields.iter().find(|field| field.key == key)?;
+            Some(Reference { command: step.command, field: field.clone() })
+        })
+    }
+
+    /// A word of the config, in which `{id}` stands for that field of the latest record.
+    pub fn reference_in(&self, word: &str) -> Option<Reference> {
+        self.latest(word.strip_prefix('{')?.strip_suffix('}')?)
+    }
+
+    pub fn fill(&self, word: &str) -> String {
+        self.reference_in(word).map_or_else(|| word.to_owned(), |reference| reference.field.value)
+    }
+
+    /// Whether a value came from one of the calls so far.
+    pub fn knows(&self, value: &str) -> bool {
+        self.steps.iter().flat_map(|step| &step.fields).any(|field| field.value == value)
+    }
+
+    fn shown_fields(&self, run: &Observation, kind: Kind) -> Vec<Field> {
+        let Some((response, payload)) = run.response().zip(run.payload.as_ref()) else { return Vec::new() };
+        let is_ours =
+            |item: &&Value| payload::strings(item).into_iter().any(|text| text.len() > 4 && self.knows(text));
+        let listed = payload::list(payload).filter(|_| kind != Kind::Create || payload.is_array());
+        let item = listed.and_then(|items| items.iter().rfind(is_ours).or(items.first()));
+        let bare = |value: &Value| Map::from_iter([("id".to_owned(), value.clone())]);
+        let subject = item.unwrap_or(payload);
+        let record = payload::record(subject).cloned().unwrap_or_else(|| bare(subject));
+        let field = |(key, value): (&String, &Value)| {
+            let path = jq_path(response, value, subject.is_object().then_some(key))?;
+            Some(Field { key: key.clone(), value: payload::typed(value)?, path: Some(path) })
+        };
+        record
+            .iter()
+            .filter(|(_, value)| payload::typed(value).is_some_and(|text| text.len() < 200))
+            .take(40)
+            .filter_map(field)
+            .collect()
+    }
+}
+
+/// The path to the first place in `tree` that holds `value`, under `key` if one is given.
+fn jq_path(tree: &Value, value: &Value, key: Option<&String>) -> Option<String> {
+    let inside = |child: &Value, name: Option<&String>| {
+        if child == value && (key.is_none() || key == name) {
+            Some(String::new())
+        } else {
+            jq_path(child, value, key)
+        }
+    };
+    match tree {
+        Value::Object(fields) => fields.iter().find_map(|(name, child)| {
+            let is_word = name.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
+            let name_part = if is_word { name.clone() } else { Value::from(name.as_str()).to_string() };
+            Some(format!(".{name_part}{}", inside(child, Some(name))?))
+        }),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(index, child)| Some(format!("[{index}]{}", inside(child, None)?))),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::{jq_path, state_path};
+
+    #[test]
+    fn two_levels_up_is_still_inside_the_scratch_folder() {
+        assert_eq!(state_path("../../x.txt"), "work/x.txt");
+        assert_eq!(state_path("~/.tool/./config"), "home/.tool/config");
+    }
+
+    #[test]
+    fn a_field_is_found_by_key_and_value() {
+        let response = json!({"total": 1, "the items": [{"id": 1}]});
+        assert_eq!(
+            jq_path(&response, &json!(1), Some(&"id".to_owned())).as_deref(),
+            Some(".\"the items\"[0].id")
+        );
+    }
+}

@@ -1,0 +1,148 @@
+//! Facts about one parameter of a command.
+
+use serde_json::Value;
+
+use crate::calls::{Learned, Param, Sort, Val, absent, identifying, twin};
+use crate::observe::payload;
+use crate::words::{Kind, Plain, WORDS};
+
+pub struct ParameterFacts<'a> {
+    /// The command, with this parameter in its call where the probes need that.
+    pub command: &'a Learned,
+    pub index: usize,
+    /// The command with its plain working call.
+    pub plain: &'a Learned,
+}
+
+facts!(ParameterFacts as this {
+    "name": "Its name, without dashes." => this.param().found.name,
+    "label": "`--title` for a flag, `<id>` for a positional parameter." => this.param().label(),
+    "flag": "Its flag, long where it has one." => this.param().found.flag,
+    "opposite": "The `--no-` form of its flag, or the plain form of a `--no-` flag." => this.param().opposite(),
+    "type": "`text`, `file`, `folder`, `integer`, `number`, `enum`, `switch` or `json`." => this.param().sort,
+    "description": "What the help says of it." => this.param().found.description,
+    "declared": "Its entry in the JSON help, with synonyms read as `type`, `required`, `enum` and `default`." => this.param().found.declared,
+    "choices": "Its closed set of values, from the help or from an error." => this.param().found.choices,
+    "default": "The default that the help states." => this.param().found.default,
+    "shown_default": "The value that the response shows when it is left out." => this.shown_default(),
+    "required": "The help says that it is required." => this.param().found.required,
+    "demanded": "The tool said that it was missing." => this.param().demanded && this.plain.works(),
+    "repeated": "It takes several values." => this.param().found.repeated,
+    "needs_value": "It is a flag that must have a value." => !this.param().is_positional() && this.param().sort != Sort::Switch && !this.param().found.value_optional && !this.param().is_json_input(),
+    "global": "It is one of the root's flags." => this.param().global,
+    "reserved": "It is one of the spec's nine flags." => this.param().is_reserved(),
+    "mode": "It is a mode flag that the spec names." => this.param().is_mode(),
+    "json_input": "It is `--json-input`." => this.param().is_json_input(),
+    "credential": "It is meant for a credential." => this.param().is_credential(),
+    "personal": "It is named for personal data." => WORDS.parameters.personal.occur_in(&this.param().name),
+    "in_call": "The command's working call has it." => this.plain.call.value(this.index).is_some(),
+    "lookup": "It names the record that the command acts on." => this.plain.looked_up() == Some(this.index),
+    "names_record": "Its value names an existing record." => this.names_record(),
+    "planted": "Its value names a file or folder that is planted for the call." => this.value().map(|value| matches!(value, Val::File { .. } | Val::Folder(_))),
+    "value": "Its value in a working call." => this.text(),
+    "other": "Another value of the same format." => this.other(),
+    "values": "`value` and `other` together." => [this.text(), this.other()],
+    "absent": "A value of the same format that names no record." => this.text().map(|text| absent(&text)),
+    "harmless": "The value to compare a refusal with." => this.harmless(),
+    "stem": "Its value, without a file's folder and ending." => this.split().map(|(stem, _)| stem),
+    "ending": "The ending of a file, with its dot; else empty." => this.split().map(|(_, ending)| ending),
+    "offered": "The ids that create and list gave for the record that it names." => this.offered(),
+});
+
+impl ParameterFacts<'_> {
+    pub fn param(&self) -> &Param {
+        &self.command.params[self.index]
+    }
+
+    fn value(&self) -> Option<&Val> {
+        self.command.call.value(self.index)
+    }
+
+    fn text(&self) -> Option<String> {
+        self.value().map(|value| value.text(&self.command.world))
+    }
+
+    fn names_record(&self) -> bool {
+        matches!(self.value(), Some(Val::Record(_))) || self.plain.looked_up() == Some(self.index)
+    }
+
+    fn split(&self) -> Option<(String, String)> {
+        let text = self.text()?;
+        if !self.param().is_path() {
+            return Some((text, String::new()));
+        }
+        let name = text.trim_end_matches('/').rsplit('/').next()?;
+        let (stem, ending) = name.split_at(name.rfind('.').filter(|&dot| dot > 0).unwrap_or(name.len()));
+        Some((if stem.starts_with('.') { "sample" } else { stem }.to_owned(), ending.to_owned()))
+    }
+
+    fn other(&self) -> Option<String> {
+        let (stem, ending) = self.split()?;
+        let choice = self.param().found.choices.iter().find(|choice| **choice != stem);
+        Some(choice.cloned().unwrap_or_else(|| twin(&stem) + &ending))
+    }
+
+    /// It must lack only the bad part: a value that finds a record would make "not found" look like a guard.
+    fn harmless(&self) -> Option<String> {
+        let text = self.text()?;
+        let is_stored =
+            self.plain.call.value(self.index).is_none() || self.command.profile.kind == Kind::Create;
+        Some(match self.param().sort {
+            Sort::Text if self.names_record() => absent(&text),
+            Sort::Text
+                if !is_stored
+                    || !self.command.mutates
+                        && self.command.observation().is_none_or(|run| run.payload.is_none()) =>
+            {
+                twin(&text)
+            }
+            _ => text,
+        })
+    }
+
+    fn shown_default(&self) -> Option<Value> {
+        let (param, command) = (self.param(), self.plain);
+        let is_left_out =
+            command.call.value(self.index).is_none() && !param.is_identifier() && !param.is_path();
+        let run = command.observation().filter(|_| is_left_out && command.works())?;
+        let fields = match command.profile.kind {
+            Kind::Create => payload::record(run.payload.as_ref()?)?,
+            Kind::List => run.payload.as_ref()?.as_object()?,
+            _ => return None,
+        };
+        let (_, value) = fields.iter().find(|(key, _)| Plain::of_name(key) == param.name)?;
+        let text = payload::typed(value)?;
+        // A date or a slug is worked out anew for each call, so no `default` could state it.
+        let given = command.typed().args;
+        let is_derived = text.len() > 7 && text.starts_with(|c: char| c.is_ascii_digit())
+            || given.iter().any(|word| word.len() > 3 && text.to_lowercase().contains(word));
+        (!text.is_empty() && text != "0" && !is_derived).then(|| value.clone())
+    }
+
+    /// For the step that made the record and each that listed it, the likeliest id in its output.
+    fn offered(&self) -> Option<Vec<String>> {
+        let Some(Val::Record(reference)) = self.value() else { return None };
+        let steps = &self.command.world.steps;
+        let source = steps.iter().rev().find(|step| step.command == reference.command)?;
+        let is_same_record = |step: &&std::sync::Arc<crate::calls::Step>| {
+            let shares_a_value = || {
+                step.fields.iter().any(|field| {
+                    field.value.len() > 4 && source.fields.iter().any(|own| own.value == field.value)
+                })
+            };
+            step.noun == source.noun && (step.command == source.command || shares_a_value())
+        };
+        let is_kept = source.kind != Kind::Create || source.stored || self.command.works();
+        let id = |step: &std::sync::Arc<crate::calls::Step>| {
+            let shown: Vec<_> =
+                identifying(step, self.param()).into_iter().filter(|field| field.path.is_some()).collect();
+            let same_key = shown
+                .iter()
+                .find(|field| field.key == reference.field.key || field.value == reference.field.value);
+            same_key.or(shown.first()).map(|field| field.value.clone())
+        };
+        let mut ids: Vec<String> = steps.iter().filter(is_same_record).filter_map(id).collect();
+        ids.dedup();
+        is_kept.then_some(ids)
+    }
+}

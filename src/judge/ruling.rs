@@ -1,0 +1,96 @@
+//! What one trial says about one check.
+
+use super::evidence::Witness;
+use crate::calls::{Learned, Standing};
+use crate::probe::{Obstacle, Planned, Trial};
+use crate::report::Evidence;
+use crate::rules::format::Excuse;
+use crate::run::End;
+
+pub enum Ruling {
+    /// The check does not apply to it.
+    Silent,
+    Pass,
+    Fail(Box<Evidence>),
+    /// It ran, and proves nothing either way.
+    Unproven,
+    Blocked(Obstacle),
+    /// It passes unless other trials with this key have another value.
+    Claim {
+        key: String,
+        value: String,
+        evidence: Box<Evidence>,
+    },
+}
+
+pub fn rule(planned: &Planned, trial: &Trial, witness: &Witness) -> Ruling {
+    let check = planned.check;
+    let tool = trial.subject.context.tool;
+    let no_call = |command: &Learned| {
+        let is_excused = matches!(command.standing, Standing::Withheld(_))
+            && tool.some_own_command_works()
+            && !check.despite.contains(&Excuse::Withheld);
+        if is_excused { Ruling::Silent } else { Ruling::Blocked(Obstacle::NoCall(command.index)) }
+    };
+    match trial.obstacle.clone().or_else(|| interference(planned, trial)) {
+        Some(Obstacle::NoCall(index)) => return no_call(&tool.knowledge.commands[index]),
+        // A command that never returns is given no time to show more than a refusal.
+        Some(Obstacle::CutShort)
+            if trial.subject.plain().is_some_and(|command| command.endless && command.works()) =>
+        {
+            return Ruling::Silent;
+        }
+        Some(obstacle) => {
+            return trial
+                .subject
+                .plain()
+                .filter(|command| !command.works() && command.base.is_some())
+                .map_or(Ruling::Blocked(obstacle), no_call);
+        }
+        None => {}
+    }
+    if planned.reads_project && tool.project.is_none() {
+        return Ruling::Blocked(Obstacle::NoProject);
+    }
+    if !planned.after.holds(trial) {
+        return Ruling::Silent;
+    }
+    if !check.needs.holds(trial) {
+        return trial.subject.plain().filter(|command| !command.works()).map_or(Ruling::Unproven, no_call);
+    }
+    if let Some(miss) = check.expect.miss(trial) {
+        let actual =
+            check.actual.as_ref().map_or_else(|| miss.describe(trial), |actual| actual.describe(trial));
+        return Ruling::Fail(Box::new(witness.evidence(
+            trial,
+            miss.pointer,
+            check.expected.describe(trial),
+            actual,
+        )));
+    }
+    let Some(agreement) = &check.agree else { return Ruling::Pass };
+    let value = agreement.value.describe(trial);
+    let actual = check.actual.as_ref().map_or_else(|| value.clone(), |actual| actual.describe(trial));
+    let evidence = Box::new(witness.evidence(trial, None, check.expected.describe(trial), actual));
+    Ruling::Claim { key: agreement.key.describe(trial), value, evidence }
+}
+
+/// What the audit itself did to a run that the check reads.
+fn interference(planned: &Planned, trial: &Trial) -> Option<Obstacle> {
+    let despite = |excuse| planned.check.despite.contains(&excuse);
+    let mut read = trial.runs.iter().filter(|ran| planned.steps.contains(ran.name));
+    let was_cut = |ran: &crate::probe::Ran| {
+        let is_a_stream = ran.facts.source.ok() && ran.run().request.endless;
+        ran.run().was_cut_short()
+            && !is_a_stream
+            && !(despite(Excuse::Timeout) && ran.run().outcome.end == End::TimedOut)
+    };
+    if read.any(was_cut) {
+        return Some(Obstacle::CutShort);
+    }
+    let main = trial.main()?;
+    let denied = main.facts.get("denied").as_str().and_then(|_| main.run().denial())?;
+    // An error object that names the network is the tool's own answer, and is judged as one.
+    let is_judged = denied == "network" && (main.run().error_object().is_some() || despite(Excuse::Network));
+    (!is_judged).then_some(Obstacle::Denied(denied))
+}

@@ -1,0 +1,161 @@
+//! Reads the error out of a run: whether there is one, what it says and what it is about.
+
+use serde_json::Value;
+
+use super::Observation;
+use crate::run::{End, Entry};
+use crate::stream::Stream;
+use crate::words::{Class, Plain, WORDS};
+
+/// Errors are short. The rest of a long stream is a usage page or a flood.
+const READ_LIMIT: usize = 4096;
+
+pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
+    let announces = |line: &str| {
+        let word = line.split([':', ' ']).next().unwrap_or_default();
+        ["error", "fatal"].iter().any(|sign| word.eq_ignore_ascii_case(sign))
+            && line[word.len()..].starts_with(':')
+    };
+    // Prose on stdout may be data that quotes errors, so only its first line counts.
+    stdout.main_value().is_some_and(is_error)
+        || stderr.last_object().is_some_and(is_error)
+        || stderr.noise.lines().any(announces)
+        || stdout.noise.lines().next().is_some_and(announces)
+}
+
+/// Only the top level counts: data further down may quote errors.
+fn is_error(value: &Value) -> bool {
+    let flagged = match &value["error"] {
+        Value::Bool(flag) => *flag,
+        Value::String(text) => !text.is_empty(),
+        Value::Object(details) => !details.is_empty(),
+        _ => false,
+    };
+    let explained = ["message", "code", "errors"].iter().any(|key| !value[key].is_null());
+    flagged || explained && (value["ok"] == false || value["success"] == false || value["status"] == "error")
+}
+
+fn head(text: &str) -> &str {
+    let end = text.char_indices().nth(READ_LIMIT).map_or(text.len(), |(index, _)| index);
+    &text[..end]
+}
+
+impl Observation {
+    /// The spec's error object: the last JSON object on stderr.
+    pub fn error_object(&self) -> Option<&Value> {
+        self.stderr.last_object()
+    }
+
+    pub fn error_on_stdout(&self) -> Option<&Value> {
+        self.response().filter(|response| is_error(response))
+    }
+
+    /// The error's JSON, on whichever stream it came.
+    pub fn reported(&self) -> Option<&Value> {
+        let on_stderr = self.error_object();
+        on_stderr.filter(|object| is_error(object)).or(self.error_on_stdout()).or(on_stderr)
+    }
+
+    /// A field of the error, also where the tool nests it under `error`.
+    fn error_field(&self, keys: &[&str]) -> Option<&str> {
+        let error = self.reported()?;
+        keys.iter().find_map(|key| error[key].as_str().or(error["error"][key].as_str()))
+    }
+
+    pub fn code(&self) -> Option<&str> {
+        self.error_field(&["code"])
+    }
+
+    fn prose(&self) -> &str {
+        if self.stderr.text.trim().is_empty() { &self.stdout.text } else { &self.stderr.text }
+    }
+
+    /// What went wrong, without the usage page that often comes with it.
+    pub fn message(&self) -> String {
+        if let Some(message) = self.error_field(&["message", "error", "detail"]) {
+            return head(message).to_owned();
+        }
+        let is_usage = |line: &str| line.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("usage"));
+        let lines: Vec<&str> = self
+            .prose()
+            .lines()
+            .filter(|line| line.starts_with(|c: char| !c.is_whitespace()) && !is_usage(line))
+            .collect();
+        // A parser puts the cause first, and a traceback puts it last.
+        let kept = if lines.len() > 5 { [&lines[..3], &lines[lines.len() - 2..]].concat() } else { lines };
+        head(&kept.join("\n")).to_owned()
+    }
+
+    /// All that the tool says about the error and how to mend it.
+    pub fn advice(&self) -> String {
+        match self.reported() {
+            Some(error) => head(&super::payload::strings(error).join("\n")).to_owned(),
+            None => head(self.prose()).to_owned(),
+        }
+    }
+
+    pub fn class(&self) -> Class {
+        let code = Plain::of_name(self.error_field(&["code", "kind", "type"]).unwrap_or_default());
+        let message = Plain::of(&self.message());
+        let classes = || WORDS.classes.iter();
+        classes()
+            .find(|words| words.codes.occur_in(&code))
+            .or_else(|| classes().find(|words| words.messages.occur_in(&message)))
+            .or_else(|| classes().find(|words| words.exit.is_some() && words.exit == self.exit()))
+            .map_or(Class::General, |words| words.class)
+    }
+
+    /// What the sandbox kept from a run that failed: `network` or `path`.
+    pub fn denial(&self) -> Option<&'static str> {
+        if self.succeeded() {
+            return None;
+        }
+        let class = self.class();
+        if class == Class::Network {
+            return Some("network");
+        }
+        let planted_unreadable =
+            self.request.state.entries().values().any(|entry| matches!(entry, Entry::File { mode: 0, .. }));
+        let message = self.message();
+        let names_outside_path = message.split([' ', '\'', '"', '`']).any(|word| word.starts_with('/'));
+        let refused = WORDS.errors.kernel_refusal.occur_in(&Plain::of(&message))
+            || class == Class::Permission && names_outside_path;
+        (refused && !planted_unreadable).then_some("path")
+    }
+
+    pub fn crashed(&self) -> bool {
+        const SIGPIPE: i32 = 13;
+        matches!(self.outcome.end, End::Signal(signal) if signal != SIGPIPE)
+            || WORDS.errors.crash.occur_in(&Plain::of(head(&self.stderr.noise)))
+    }
+
+    /// The error with the call's own values taken out, so that two refusals can be compared.
+    pub fn gist(&self) -> String {
+        let status = self.exit().map_or("no exit".to_owned(), |status| format!("exit {status}"));
+        if let Some(code) = self.code() {
+            return format!("{status}, {code}");
+        }
+        let message = self.message();
+        let is_own_word = |word: &&str| {
+            word.chars().all(char::is_alphabetic) && !self.request.args.iter().any(|arg| arg.contains(word))
+        };
+        let words = message.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+        format!("{status}, {}", words.filter(is_own_word).collect::<Vec<_>>().join(" "))
+    }
+
+    /// It printed its data and no error, yet exited with a status other than 0 or 2.
+    pub fn delivered_despite_status(&self) -> bool {
+        let is_data = |payload: &Value| match payload {
+            Value::Object(fields) => {
+                self.response().is_some_and(|response| response.get("result").is_some())
+                    || !fields.keys().any(|key| WORDS.responses.error_keys.has(key))
+            }
+            other => other.is_array(),
+        };
+        self.exit().is_some_and(|status| status != 0 && status != 2)
+            && !self.reports_error
+            && self.code().is_none()
+            && !self.crashed()
+            && self.payload.as_ref().is_some_and(is_data)
+    }
+}

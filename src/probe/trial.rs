@@ -1,0 +1,194 @@
+//! One subject taken through the steps of one probe family.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::compose::Composed;
+use super::subject::{Subject, inside};
+use crate::Result;
+use crate::calls::{Learned, Step as Done, Typed, World};
+use crate::facts::{RecordedFacts, RunFacts, Sheet, Source};
+use crate::observe::{Observation, Request, payload};
+use crate::rules::format::{Family, Step};
+use crate::rules::pointer::{Lookup, MAIN_STEP, Pointer};
+use crate::words::Class;
+
+pub type Run<'r> = &'r (dyn Fn(Request) -> Result<Arc<Observation>> + Sync);
+
+pub struct Trial<'a> {
+    pub subject: &'a Subject<'a>,
+    pub name: &'a str,
+    pub family: &'a Family,
+    pub item: Value,
+    /// It is the subject's first in this family, and so the one that a snapshot records.
+    pub is_first: bool,
+    pub runs: Vec<Ran<'a>>,
+    pub obstacle: Option<Obstacle>,
+    recorded: Option<Sheet<RecordedFacts<'a>>>,
+}
+
+/// Why a trial could not show anything. None of these is the tool's fault.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Obstacle {
+    /// The command at this place has no working call.
+    NoCall(usize),
+    NoHelp,
+    NoProject,
+    CutShort,
+    Denied(&'static str),
+}
+
+pub struct Ran<'a> {
+    pub name: &'a str,
+    pub facts: Sheet<RunFacts<'a>>,
+    pub command: Option<&'a Learned>,
+    /// The call, as a step of the history.
+    pub done: Done,
+    /// The world before the run.
+    pub world: World,
+    /// How many of that world's steps are mere set-up. The rest belong to the trial.
+    pub set_up: usize,
+}
+
+impl Ran<'_> {
+    pub fn run(&self) -> &Observation {
+        &self.facts.source.run
+    }
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(
+        subject: &'a Subject<'a>,
+        name: &'a str,
+        family: &'a Family,
+        item: Value,
+        is_first: bool,
+    ) -> Self {
+        let mut trial =
+            Self { subject, name, family, item, is_first, runs: Vec::new(), obstacle: None, recorded: None };
+        let tool = subject.context.tool;
+        trial.recorded = tool.baseline.as_ref().map(|baseline| {
+            let contract = baseline.commands.get(&subject.command_name());
+            Sheet::new(RecordedFacts {
+                same_version: baseline.version == tool.version,
+                shape: contract.and_then(|contract| contract.fields.as_ref()),
+                error: contract.filter(|_| is_first).and_then(|contract| contract.errors.get(&trial.key())),
+            })
+        });
+        let edits_the_call = family.steps.iter().any(|step| step.args.is_none() && step.repeat.is_none());
+        trial.obstacle = subject.plain().and_then(|command| {
+            let can_run = command.works() || family.without_working_call && command.base.is_some();
+            if !tool.surface.known && family.steps.is_empty() {
+                return Some(Obstacle::NoHelp);
+            }
+            (edits_the_call && !can_run).then_some(Obstacle::NoCall(command.index))
+        });
+        trial
+    }
+
+    /// How a snapshot names the trial within its command.
+    pub fn key(&self) -> String {
+        let example = self.subject.example.as_ref().map(|sheet| sheet.source.0.args.join(" "));
+        self.subject
+            .parameter_label()
+            .or(example)
+            .map_or_else(|| self.name.to_owned(), |label| format!("{} {label}", self.name))
+    }
+
+    pub fn ran(&self, name: &str) -> Option<&Ran<'a>> {
+        self.runs.iter().find(|ran| ran.name == name)
+    }
+
+    pub fn main(&self) -> Option<&Ran<'a>> {
+        self.ran(MAIN_STEP)
+    }
+
+    pub fn take(&mut self, steps: &[&'a Step], run: Run) -> Result<()> {
+        for step in steps {
+            if self.obstacle.is_some() || !step.when.holds(self) {
+                continue;
+            }
+            match self.compose(step) {
+                Some(composed)
+                    if composed
+                        .command
+                        .is_some_and(|command| command.base.is_none() && step.args.is_none()) =>
+                {
+                    self.obstacle = composed.command.map(|command| Obstacle::NoCall(command.index));
+                }
+                Some(composed) => {
+                    let ran = self.run_best(step, &composed, run)?;
+                    self.runs.push(ran);
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a step in the first of its forms that the tool takes.
+    fn run_best(&self, step: &'a Step, composed: &Composed<'a>, run: Run) -> Result<Ran<'a>> {
+        let attempt = |typed: Typed| {
+            let observation = run(composed.request(&typed))?;
+            let success_exit = composed.command.map_or(0, |command| command.success_exit);
+            Ok::<_, crate::Error>(Ran {
+                name: &step.name,
+                facts: Sheet::new(RunFacts {
+                    tool: self.subject.context.tool,
+                    run: observation,
+                    success_exit,
+                }),
+                command: composed.command,
+                done: composed.done(typed),
+                world: composed.world.clone(),
+                set_up: composed.set_up,
+            })
+        };
+        let first_taken = |forms: Vec<Typed>| {
+            let mut first: Option<Ran> = None;
+            for typed in forms {
+                // Another place for a flag can only cure a usage error.
+                if first.as_ref().is_some_and(|first| {
+                    step.or.is_empty() && !matches!(first.run().class(), Class::Usage | Class::General)
+                }) {
+                    break;
+                }
+                let ran = attempt(typed)?;
+                if ran.facts.source.ok() {
+                    return Ok(Some(ran));
+                }
+                first.get_or_insert(ran);
+            }
+            Ok::<_, crate::Error>(first)
+        };
+        let shape = |run: &Observation| run.payload.as_ref().map(payload::shape);
+        let base = self.subject.base().map(|base| &*base.source.run).filter(|base| base.stdout.strict);
+        if let Some(base) = base.filter(|_| !step.with.is_empty()) {
+            let is_unchanged = |ran: &Ran| {
+                ran.run().succeeded()
+                    && ran.run().stdout.strict
+                    && ran.run().stderr.text.is_empty()
+                    && shape(ran.run()) == shape(base)
+            };
+            if let Some(ran) = first_taken(composed.forms(&step.with))?.filter(is_unchanged) {
+                return Ok(ran);
+            }
+        }
+        let forms = composed.forms(&[]);
+        let plain = forms[0].clone();
+        first_taken(forms)?.map_or_else(|| attempt(plain), Ok)
+    }
+}
+
+impl Lookup for Trial<'_> {
+    fn get(&self, pointer: &Pointer) -> &Value {
+        let fact = match &pointer.source {
+            Source::Step(name) => self.ran(name).map(|ran| ran.facts.get(&pointer.fact)),
+            Source::Recorded => self.recorded.as_ref().map(|sheet| sheet.get(&pointer.fact)),
+            Source::Item => Some(&self.item),
+            _ => return self.subject.get(pointer),
+        };
+        inside(fact, pointer)
+    }
+}

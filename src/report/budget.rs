@@ -1,0 +1,92 @@
+//! Keeps a report small, since agents pay for it by the token.
+
+use super::{Evidence, Report, RuleResult};
+use crate::stream::clip;
+
+/// 64 KB, less the envelope and what escaping adds.
+const LIMIT: usize = 59_000;
+const LISTED_COMMANDS: usize = 25;
+const LISTED_FINDINGS: usize = 50;
+
+/// Cuts, the least missed first.
+const CUTS: &[fn(&mut Report)] = &[
+    |report| report.rules_mut().for_each(|rule| rule.evidence.truncate(2)),
+    |report| report.rules_mut().for_each(|rule| rule.evidence.truncate(1)),
+    |report| shorten_output(report, 120),
+    refer_to_causes,
+    |report| shorten_output(report, 40),
+    |report| report.coverage.not_exercised.truncate(8),
+    |report| {
+        report
+            .rules_mut()
+            .filter_map(|rule| rule.suggestion.as_mut())
+            .filter(|fix| fix.len() > 40)
+            .for_each(|fix| "See next_steps.".clone_into(fix))
+    },
+    |report| shorten_output(report, 0),
+];
+
+impl Report {
+    pub(crate) fn fit(&mut self) {
+        self.coverage.not_exercised.truncate(LISTED_COMMANDS);
+        if let Some(changes) = &mut self.baseline {
+            changes.new_failures.truncate(LISTED_FINDINGS);
+            changes.fixed.truncate(LISTED_FINDINGS);
+        }
+        for cut in CUTS {
+            if self.fits() {
+                return;
+            }
+            cut(self);
+        }
+        // Only enormous names or paths get this far. `--rule ID` shows what is dropped here.
+        while !self.fits() {
+            let size = |rule: &&mut RuleResult| {
+                rule.evidence
+                    .iter()
+                    .map(|evidence| evidence.reproduce.len() + evidence.actual.len())
+                    .sum::<usize>()
+            };
+            match self.rules_mut().filter(|rule| !rule.evidence.is_empty()).max_by_key(size) {
+                Some(rule) => {
+                    rule.evidence.clear();
+                    rule.detail =
+                        format!("{} For the evidence, pass --rule {}.", clip(&rule.detail, 80), rule.id);
+                }
+                None => return,
+            }
+        }
+    }
+
+    fn fits(&self) -> bool {
+        // The run's figures vary, and must not decide what is cut.
+        let Self { next_steps, coverage, notes, baseline, dimensions, .. } = self;
+        serde_json::to_vec(&(next_steps, coverage, notes, baseline, dimensions))
+            .is_ok_and(|json| json.len() <= LIMIT - 1500)
+    }
+
+    fn rules_mut(&mut self) -> impl Iterator<Item = &mut RuleResult> {
+        self.dimensions.iter_mut().flat_map(|dimension| &mut dimension.rules)
+    }
+}
+
+fn shorten_output(report: &mut Report, characters: usize) {
+    for Evidence { stdout, stderr, .. } in report.rules_mut().flat_map(|rule| &mut rule.evidence) {
+        (*stdout, *stderr) = (clip(stdout, characters), clip(stderr, characters));
+    }
+}
+
+fn refer_to_causes(report: &mut Report) {
+    let steps = report.next_steps.clone();
+    for rule in report.rules_mut() {
+        let Some(cause) =
+            steps.iter().find(|step| step.rules[1..].contains(&rule.id)).map(|step| &step.rules[0])
+        else {
+            continue;
+        };
+        match &mut rule.suggestion {
+            Some(fix) => *fix = format!("Fix {cause} first."),
+            None => rule.detail = format!("Settle {cause} first."),
+        }
+    }
+}
