@@ -94,6 +94,11 @@ pub fn script(body: &str) -> Tool {
     tool
 }
 
+/// The report of an audit that must not end in an error.
+pub fn audit(options: &Options) -> Report {
+    cli_audit::audit::run(options).unwrap().report
+}
+
 pub fn with_status(report: &Report, status: Status) -> impl Iterator<Item = &RuleResult> {
     report.rules().filter(move |rule| rule.status == status)
 }
