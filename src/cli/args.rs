@@ -103,7 +103,7 @@ pub enum Action {
 /// What every command that starts a target takes.
 #[derive(Args)]
 pub struct LaunchArgs {
-    /// Run this many probes at once, in place of one for each core
+    /// Run this many probes at once, in place of one more than there are cores
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
     /// The time that one probe may take; a tool that starts slowly gets more unless this is given

@@ -12,6 +12,9 @@ use super::fields;
 use crate::error::{Error, Result};
 use crate::render;
 
+/// The columns that text for people may fill.
+pub const WIDTH: usize = 80;
+
 /// Prints in the form that the global flags ask for.
 pub struct Console<'a> {
     pub flags: &'a Globals,

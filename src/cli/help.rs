@@ -3,9 +3,10 @@
 use clap::Command;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use textwrap::{WordSeparator, WordSplitter};
 
 use super::agent::{self, Guidance};
-use super::console::Console;
+use super::console::{Console, WIDTH};
 use super::parameter::Parameter;
 use super::parse::command_at;
 use super::traits::{self, Permission, Traits};
@@ -110,19 +111,32 @@ fn help(words: &[String], console: &Console) -> Result<()> {
 fn page(words: &[String]) -> String {
     let mut root = args::definition();
     root.build();
-    let command = command_at(&root, words).clone();
+    let command = command_at(&root, words);
     let heading = *command.get_styles().get_header();
     let section =
         |title: &str, lines: Vec<String>| format!("{heading}{title}:{heading:#}\n  {}", lines.join("\n  "));
     let firsts = || {
-        leaves(&command, words).iter().flat_map(|(_, traits)| examples(traits).into_iter().take(1)).collect()
+        leaves(command, words).iter().flat_map(|(_, traits)| examples(traits).into_iter().take(1)).collect()
     };
     let mut closing = section("Examples", traits::of(words).map_or_else(firsts, examples));
     if words.is_empty() {
         let statuses = EXIT_CODES.iter().map(|(status, meaning)| format!("{status:>2}  {meaning}"));
         closing = format!("{closing}\n\n{}", section("Exit status", statuses.collect()));
     }
-    command.after_help(closing).render_help().ansi().to_string()
+    let page = command.clone().render_help().ansi().to_string();
+    format!("{}\n{closing}", page.lines().map(fit).collect::<String>())
+}
+
+/// Wraps a row of the help page, so that its description stays in its own column.
+fn fit(row: &str) -> String {
+    let (term, description) = row.split_at(row.rfind("  ").map_or(0, |gap| gap + 2));
+    let margin = " ".repeat(textwrap::core::display_width(term));
+    let options = textwrap::Options::new(WIDTH)
+        .initial_indent(term)
+        .subsequent_indent(&margin)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(description, options) + "\n"
 }
 
 type Leaf<'a> = (&'a Command, &'static Traits);

@@ -46,6 +46,12 @@ impl Workspace {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert_holds(&self.read(name), old);
+        self.write(name, &self.read(name).replace(old, new));
+    }
+
     pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cli-audit"));
         command.args(arguments).current_dir(self.path("")).env_clear();
@@ -80,6 +86,15 @@ impl Reply {
         self.json(0)["result"].take()
     }
 
+    /// The result of a call that printed one and then closed its gate.
+    #[track_caller]
+    pub fn stopped(&self) -> Value {
+        let result = self.json(30)["result"].take();
+        let error: Value = serde_json::from_str(self.stderr.lines().last().unwrap()).unwrap();
+        assert_eq!(error["code"], "GATE_FAILED");
+        result
+    }
+
     /// The message and suggestion of a call that printed this error and nothing else.
     #[track_caller]
     pub fn refusal(&self, status: i32, code: &str) -> String {
@@ -105,4 +120,21 @@ pub fn column(list: &Value, key: &str) -> Vec<String> {
 #[track_caller]
 pub fn assert_holds(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
+
+/// A project that holds the tool `./notes`.
+pub fn notes_project() -> Workspace {
+    let workspace = Workspace::new();
+    workspace.write("AGENTS.md", "# notes\n");
+    workspace.write("notes", include_str!("notes.sh"));
+    workspace
+}
+
+/// The result of the rule `id` in a report.
+pub fn rule<'a>(report: &'a Value, id: &str) -> &'a Value {
+    let dimensions = report["dimensions"].as_array().unwrap().iter();
+    dimensions
+        .flat_map(|dimension| dimension["rules"].as_array().unwrap())
+        .find(|rule| rule["id"] == id)
+        .unwrap()
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::launch::{Destination, gate_failed, launch};
 use crate::audit;
 use crate::cli::args::{CatalogueArgs, DiffArgs, ProbeArgs, SnapshotArgs};
-use crate::cli::console::{Console, styled};
+use crate::cli::console::{Console, WIDTH, styled};
 use crate::error::Result;
 use crate::files;
 use crate::options::Options;
@@ -67,7 +67,7 @@ pub fn snapshot(args: SnapshotArgs, console: &Console) -> Result<()> {
         let counts = recorded.commands.zip(recorded.failures).map(|(commands, failures)| {
             format!(" Commands: {commands}. Failures that `check --baseline` lets through: {failures}.")
         });
-        inert(&textwrap::fill(&format!("{}.{}", destination.deed(), counts.unwrap_or_default()), 80))
+        inert(&textwrap::fill(&format!("{}.{}", destination.deed(), counts.unwrap_or_default()), WIDTH))
     })
 }
 
@@ -112,7 +112,7 @@ fn listing(changes: &[Change], breaking: usize) -> String {
     }
     let line = |change: &Change| {
         let place = if change.command.is_empty() { String::new() } else { format!("{}: ", change.command) };
-        let text = textwrap::fill(&inert(&(place + &change.detail)), 70);
+        let text = textwrap::fill(&inert(&(place + &change.detail)), WIDTH - "breaking  ".len());
         let label = if change.breaking {
             styled(AnsiColor::Red, "breaking")
         } else {

@@ -1,5 +1,6 @@
 //! `check` and `discover`.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +15,8 @@ use crate::options::{Options, Selection};
 use crate::render::human::{self, HumanOptions};
 use crate::render::{Context, Format, github};
 use crate::report::Report;
+use crate::rules::Catalogue;
+use crate::terms::Status;
 
 pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
     let options = Options {
@@ -38,7 +41,10 @@ pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
     let report = &audit.report;
     let on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
     if on_github || !report_files.is_empty() {
-        let context = Context::find(report, audit.project_root.as_deref(), &audit.target.argv);
+        let mut context = Context::find(report, audit.project_root.as_deref(), &audit.target.argv);
+        if report_files.iter().any(|(format, _)| *format == Format::Sarif) {
+            context.reasons = reasons(report)?;
+        }
         for (format, path) in &report_files {
             files::write_atomically(path, format.render(report, &context))?;
         }
@@ -98,6 +104,13 @@ fn holds_report(path: &Path, format: Format) -> Result<bool> {
         Err(not_text) if not_text.kind == ErrorKind::Usage => Ok(false),
         Err(error) => Err(error),
     }
+}
+
+/// Why each failed rule of the spec matters, by id.
+fn reasons(report: &Report) -> Result<BTreeMap<String, String>> {
+    let catalogue = Catalogue::load(report.spec_version, None)?;
+    let failed = report.rules().filter(|rule| rule.status == Status::Fail);
+    Ok(failed.filter_map(|rule| Some((rule.id.clone(), catalogue.find(&rule.id)?.why.clone()))).collect())
 }
 
 fn tell_github(report: &Report, context: &Context, console: &Console) {
