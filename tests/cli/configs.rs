@@ -73,6 +73,7 @@ fn the_house_rule_of_the_skill_works_as_written_and_however_it_is_saved() {
     workspace.write("house-rules/limit.toml", &format!("\u{feff}{example}").replace('\n', "\r\n"));
     workspace.write("cli-audit.toml", "rules_dir = 'house-rules'");
     assert_eq!(rule(&workspace.call("./notes --rule HOUSE1").stopped(), "HOUSE1")["status"], "fail");
+    assert_eq!(workspace.call("rules house1").result()["layer"], "custom");
     workspace.edit("notes", "[]},", r#"[{"name": "--limit", "type": "integer"}]},"#);
     assert_eq!(rule(&workspace.call("./notes --rule HOUSE1").result(), "HOUSE1")["status"], "pass");
 }

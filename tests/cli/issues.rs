@@ -22,7 +22,7 @@ fn an_issue_is_stored_listed_and_moved_through_its_statuses() {
 }
 
 #[test]
-fn what_is_absent_exits_20_and_an_empty_message_is_refused() {
+fn what_is_absent_exits_20_and_a_message_that_is_empty_or_too_long_is_refused() {
     let workspace = Workspace::new();
     for line in ["issue show 7", "issue close ../x", "issue transition nothing --status open"] {
         workspace.call(line).refusal(20, "ISSUE_NOT_FOUND");
@@ -30,6 +30,8 @@ fn what_is_absent_exits_20_and_an_empty_message_is_refused() {
     workspace.call("issue create --type bug --message-file absent").refusal(20, "FILE_NOT_FOUND");
     workspace.call("issue create --type bug --message-file .").refusal(2, "NOT_A_FILE");
     workspace.call("issue create --type bug --message-file /dev/zero").refusal(2, "FILE_TOO_LARGE");
+    workspace.write("long", &"a".repeat(2 << 20));
+    workspace.call("issue create --type bug --message-file long").refusal(2, "MESSAGE_TOO_LONG");
     workspace.call("issue create --type bug --message ' '").refusal(2, "MISSING_VALUE");
 }
 

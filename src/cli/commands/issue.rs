@@ -11,6 +11,8 @@ use crate::{files, render};
 
 /// The columns that are left for a message in a list 80 wide.
 const SUMMARY_WIDTH: usize = 49;
+/// Even with every byte escaped, the stored issue stays small enough to be read back.
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
 
 pub fn run(action: IssueAction, console: &Console) -> Result<()> {
     let store = Store::open(console.flags.dry_run)?;
@@ -39,6 +41,11 @@ fn message(args: &NewIssueArgs) -> Result<String> {
             "MISSING_VALUE",
             "the message is empty",
             "Say what happened, and what you expected.",
+        )),
+        message if message.len() > MAX_MESSAGE_BYTES => Err(usage::error(
+            "MESSAGE_TOO_LONG",
+            "the message is over 1 MiB",
+            "Keep the part that shows the fault.",
         )),
         message => Ok(message.to_owned()),
     }

@@ -1,8 +1,11 @@
 //! The commands that only look something up: `rules`, `skills` and `completions`.
 
+use std::path::Path;
+
 use crate::cli::args::{self, FilterArgs, RulesArgs};
 use crate::cli::console::Console;
 use crate::cli::{NAME, agent};
+use crate::config::{self, Config, ConfigFile};
 use crate::error::Result;
 use crate::render::human;
 use crate::report::rule::RuleSummary;
@@ -10,8 +13,11 @@ use crate::rules::{self, Catalogue};
 use crate::terms::Edition;
 
 pub fn rules(args: RulesArgs, console: &Console) -> Result<()> {
-    let edition = args.catalogue.spec.unwrap_or(Edition::V0_1);
-    let rules_dir = args.catalogue.rules_dir.as_deref();
+    // In a project, an id from its report must be found here, custom ones too.
+    let local = Path::new(config::FILE_NAME);
+    let config = if local.is_file() { ConfigFile::load(local)?.config } else { Config::default() };
+    let edition = args.catalogue.spec.or(config.spec).unwrap_or(Edition::V0_1);
+    let rules_dir = args.catalogue.rules_dir.as_deref().or(config.rules_dir.as_deref());
     if let Some(id) = &args.id {
         let explanation = Catalogue::load(edition, rules_dir)?.explain(id)?;
         return console.respond(&explanation, || human::explanation(&explanation));
