@@ -46,16 +46,17 @@ pub fn launch<T>(job: fn(&Options) -> Result<T>, mut options: Options, console: 
     if console.flags.quiet || !std::io::stderr().is_terminal() {
         return job(&options);
     }
-    let style = ProgressStyle::with_template("{msg:>12} [{bar:30}] {pos}/{len}");
+    let style = ProgressStyle::with_template("[{bar:30}] {msg}");
     let bar =
         ProgressBar::no_length().with_style(style.expect("the template is valid").progress_chars("=> "));
     let shown = bar.clone();
     options.progress = Some(Arc::new(move |stage, done, total| {
         shown.update(|state| {
-            state.set_len(total as u64);
+            // A stage of unknown size has a total of 0, which would draw a full bar.
+            state.set_len(total.max(1) as u64);
             state.set_pos(done as u64);
         });
-        shown.set_message(stage.to_owned());
+        shown.set_message(if total == 0 { stage.to_owned() } else { format!("{stage}: {done}/{total}") });
     }));
     let outcome = job(&options);
     bar.finish_and_clear();
