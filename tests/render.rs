@@ -276,7 +276,7 @@ fn hostile_text_is_no_markup() {
 
 /// Strings made of the pieces that have a meaning somewhere.
 fn tricky_text() -> impl Strategy<Value = String> {
-    let pieces = "::|:|#|##[|[| |  |\n|\r|\t|\u{1b}[31m|\u{85}|\u{202e}|'|\"|\\|$|$HOME|`|%|*|漢字|é|word|/a/long/path";
+    let pieces = "::|:|#|##[|[| |  |\n|\r|\t|\u{1b}[31m|\u{85}|\u{202e}|'|\"|\\|$|$HOME|`|(|)|%|*|漢字|é|word|/a/long/path";
     let piece = prop::sample::select(pieces.split('|').collect::<Vec<_>>());
     prop::collection::vec(piece, 0..40).prop_map(|all| all.concat())
 }
@@ -310,10 +310,12 @@ proptest! {
     fn a_wrapped_command_pastes_as_the_same_words(words in prop::collection::vec(tricky_text(), 1..5)) {
         let quoted = shlex::try_join(words.iter().map(String::as_str)).unwrap();
         let mut report = sample();
-        report.dimensions[0].rules[0].evidence[0].reproduce = format!("printf '%s\\0' {quoted} # may move up");
+        report.dimensions[0].rules[0].evidence[0].reproduce =
+            format!("printf '%s\\0' {quoted} \"$(printf '%s.' {quoted})\" # may move up");
         let human = shown(&report, false);
         let pasted = human.split_once("run: ").unwrap().1.split_once("  expected: ").unwrap().0;
         let output = Command::new("bash").args(["-c", pasted]).output().unwrap();
-        prop_assert_eq!(String::from_utf8_lossy(&output.stdout), words.join("\0") + "\0", "{}", pasted);
+        let expected = format!("{}\0{}.\0", words.join("\0"), words.join("."));
+        prop_assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{}", pasted);
     }
 }

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use crate::report::{Evidence, Finding, Report, RuleResult};
 use crate::terms::{Layer, Status};
 
+const FEW: usize = 8;
+
 /// One thing to do, and the rules that wait for it.
 pub struct Cause<'a> {
     /// The rule through which the cause is shown.
@@ -34,19 +36,19 @@ pub struct Agenda<'a> {
 
 impl<'a> Agenda<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let open = || failures(report).into_iter().chain(unverified(report));
-        let nearest = open().flat_map(|cause| cause.rules().map(|rule| rule.layer).min()).min();
+        let open = open(report);
+        let nearest = open.iter().flat_map(Cause::rules).map(|rule| rule.layer).min();
+        // Whoever narrows an audit to a few rules wants to read about all of them.
+        let all_fit = report.certification.partial && open.len() <= FEW;
         let regressed = report.baseline.as_ref().is_some_and(|changes| !changes.new_failures.is_empty());
         let is_urgent = |rule: &RuleResult| {
             if regressed {
                 is_new(report, rule)
             } else {
-                Some(rule.layer) == nearest
-                    || rule.layer == Layer::Custom
-                    || (report.certification.partial && closes_gate(report, rule))
+                all_fit || Some(rule.layer) == nearest || rule.layer == Layer::Custom
             }
         };
-        let (urgent, later) = open().partition(|cause| cause.rules().any(is_urgent));
+        let (urgent, later) = open.into_iter().partition(|cause| cause.rules().any(is_urgent));
         let next = report.certification.level.and_then(|level| level.next());
         let heading = match next {
             _ if regressed => "New since the baseline".to_owned(),
@@ -57,36 +59,33 @@ impl<'a> Agenda<'a> {
     }
 }
 
-/// The failed rules, grouped as the report's next steps group them.
-pub fn failures(report: &Report) -> Vec<Cause<'_>> {
-    let failed = |rule: &&RuleResult| rule.status == Status::Fail;
+/// The failed and unverified rules, grouped as the report's next steps group them.
+pub fn open(report: &Report) -> Vec<Cause<'_>> {
     let mut causes = Vec::new();
     for step in &report.next_steps {
-        let mut rules: Vec<_> = step.rules.iter().filter_map(|id| report.rule(id)).filter(failed).collect();
+        let mut rules: Vec<_> =
+            step.rules.iter().filter_map(|id| report.rule(id)).filter(|rule| is_open(rule)).collect();
         // A regression is shown through a rule that regressed.
         rules.sort_by_key(|rule| !is_new(report, rule));
         if let Some((&rule, followers)) = rules.split_first() {
             let fix = if rule.id == step.rules[0] { &step.fix } else { Cause::alone(rule).fix };
+            let fix = if rule.detail.contains(fix) { "" } else { fix };
             causes.push(Cause { rule, followers: followers.to_vec(), fix });
         }
     }
     let grouped: HashSet<_> = report.next_steps.iter().flat_map(|step| &step.rules).collect();
-    causes.extend(report.rules().filter(failed).filter(|rule| !grouped.contains(&rule.id)).map(Cause::alone));
+    causes.extend(
+        report
+            .rules()
+            .filter(|rule| is_open(rule))
+            .filter(|rule| !grouped.contains(&rule.id))
+            .map(Cause::alone),
+    );
     causes
 }
 
-/// The unverified rules, grouped by what would settle them.
-fn unverified(report: &Report) -> Vec<Cause<'_>> {
-    let mut rules: Vec<_> = report.rules().filter(|rule| rule.status == Status::Unverified).collect();
-    rules.sort_by_key(|rule| rule.layer);
-    let mut causes: Vec<Cause> = Vec::new();
-    for rule in rules {
-        match causes.iter_mut().find(|cause| cause.rule.detail == rule.detail) {
-            Some(cause) => cause.followers.push(rule),
-            None => causes.push(Cause::alone(rule)),
-        }
-    }
-    causes
+fn is_open(rule: &RuleResult) -> bool {
+    matches!(rule.status, Status::Fail | Status::Unverified)
 }
 
 /// The counterexample to show: one that is new since the baseline, or else the first.
@@ -110,10 +109,11 @@ fn new_failures<'a>(report: &'a Report, rule: &'a RuleResult) -> impl Iterator<I
 
 /// Whether this rule is among the reasons that the gate failed.
 pub fn closes_gate(report: &Report, rule: &RuleResult) -> bool {
-    let required = report.gate.require.layers().contains(&rule.layer);
-    let always_gates =
-        report.baseline.is_none() && (report.certification.partial || rule.layer == Layer::Custom);
-    !report.gate.passed
-        && matches!(rule.status, Status::Fail | Status::Unverified)
-        && (required || always_gates || is_new(report, rule))
+    let required = |rule: &RuleResult| report.gate.require.layers().contains(&rule.layer);
+    // A narrowed audit gates on every layer and a quick one does not. The report does not say which it
+    // is, so a later layer is blamed only when no failure in a required one explains the closed gate.
+    let narrowed = report.certification.partial
+        && !report.rules().any(|other| other.status == Status::Fail && required(other));
+    let always_gates = report.baseline.is_none() && (narrowed || rule.layer == Layer::Custom);
+    !report.gate.passed && is_open(rule) && (required(rule) || always_gates || is_new(report, rule))
 }

@@ -61,7 +61,7 @@ fn layers(report: &Report) -> String {
 fn cause(report: &Report, cause: &Cause) -> String {
     let rule = cause.rule;
     let facts = [
-        item(if rule.status == Status::Fail { "Fails" } else { "Unverified" }, &rule.detail),
+        item(if rule.status == Status::Fail { "Found" } else { "Unverified" }, &rule.detail),
         item("Fix", cause.fix),
         item("Also", &wording::ids(cause.followers.iter().copied())),
     ];

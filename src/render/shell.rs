@@ -35,12 +35,18 @@ impl Quote {
         format!("{}{text}{}", self.close(), self.open())
     }
 
-    fn after(self, character: char, follows_dollar: bool) -> Self {
-        match (self, character) {
-            (Self::Bare, '\'') if follows_dollar => Self::Dollar,
-            (Self::Bare, '\'') => Self::Single,
-            (Self::Bare, '"') => Self::Double,
-            (Self::Single | Self::Dollar, '\'') | (Self::Double, '"') => Self::Bare,
+    /// The quoting after an unescaped character. Inside `$(...)` it starts afresh, and `outer` remembers it.
+    fn after(self, character: char, follows_dollar: bool, outer: &mut Vec<Self>) -> Self {
+        match (self, character, follows_dollar) {
+            (Self::Bare, '(', _) | (Self::Double, '(', true) => {
+                outer.push(self);
+                Self::Bare
+            }
+            (Self::Bare, ')', _) => outer.pop().unwrap_or(Self::Bare),
+            (Self::Bare, '\'', true) => Self::Dollar,
+            (Self::Bare, '\'', false) => Self::Single,
+            (Self::Bare, '"', _) => Self::Double,
+            (Self::Single | Self::Dollar, '\'', _) | (Self::Double, '"', _) => Self::Bare,
             _ => self,
         }
     }
@@ -54,8 +60,8 @@ struct Word {
 }
 
 impl Word {
-    fn ends_clause(&self) -> bool {
-        ["&&", "||", "|"].contains(&self.text.as_str()) || self.text.ends_with(';')
+    fn shares_clause_with(&self, next: &Self) -> bool {
+        !(self.text == "&&" || self.text.ends_with(';')) || next.text.starts_with('}')
     }
 
     /// Writes a character that would act as escapes for its bytes.
@@ -78,12 +84,15 @@ pub fn lines(command: &str, indent: usize, width: usize) -> Vec<String> {
     let limit = width - CONTINUATION.len();
     let mut lines = Vec::new();
     let mut line = " ".repeat(indent);
-    for clause in words.split_inclusive(Word::ends_clause) {
+    let mut clauses = words.chunk_by(Word::shares_clause_with).peekable();
+    while let Some(clause) = clauses.next() {
         for (index, word) in clause.iter().enumerate() {
-            // A clause starts on a line of its own, unless all of it fits on this one.
+            // A clause starts on a line of its own, unless all of it fits on this one. The last is
+            // the call at fault, and always stands apart from a set-up of several lines.
             let ahead = if index == 0 { clause } else { std::slice::from_ref(word) };
             let needed: usize = ahead.iter().map(|word| 1 + word.text.width()).sum();
-            if line.width() + needed > limit && !line.trim().is_empty() {
+            let apart = index == 0 && clauses.peek().is_none() && !lines.is_empty();
+            if (apart || line.width() + needed > limit) && !line.trim().is_empty() {
                 lines.push(line + CONTINUATION);
                 line = " ".repeat(indent + if index == 0 { 0 } else { 2 });
             } else if !line.trim().is_empty() {
@@ -126,7 +135,8 @@ fn split(command: &str) -> (Vec<Word>, &str) {
     let mut words = Vec::new();
     let mut word = Word::default();
     let mut quote = Quote::Bare;
-    let mut escaped = false;
+    let mut outer = Vec::new();
+    let (mut escaped, mut follows_dollar) = (false, false);
     // A `$name` or a `\x41` must stay in one piece.
     let mut in_name = false;
     for (offset, character) in command.char_indices() {
@@ -137,13 +147,16 @@ fn split(command: &str) -> (Vec<Word>, &str) {
             (Quote::Bare, ' ') => words.extend((!word.text.is_empty()).then(|| std::mem::take(&mut word))),
             (Quote::Bare, '#') if word.text.is_empty() => return (words, &command[offset..]),
             // An empty pair of quotes changes nothing for the shell, and hides a command from a runner.
-            (Quote::Bare, ':') if word.text.is_empty() => word.text.push_str("'':"),
+            (Quote::Bare, ':') if word.text.is_empty() && command[offset..].starts_with("::") => {
+                word.text.push_str("'':")
+            }
             (_, '[') if awaits_command_bracket(&word.text) => word.text += &(quote.around("''") + "["),
             _ => {
-                quote = quote.after(character, word.text.ends_with('$'));
+                quote = quote.after(character, follows_dollar, &mut outer);
                 word.text.push(character);
             }
         }
+        follows_dollar = !escaped && character == '$';
         escaped = !escaped && character == '\\' && quote != Quote::Single;
         in_name = match (quote, character) {
             (Quote::Dollar, '\\') | (Quote::Bare | Quote::Double, '$') => true,

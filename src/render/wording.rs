@@ -31,7 +31,10 @@ pub fn distance(report: &Report) -> Option<String> {
     let next = report.certification.level?.next()?;
     let needed = |rule: &RuleResult| next.layers().contains(&rule.layer);
     let rules = |status| report.rules().filter(|rule| rule.status == status && needed(rule)).count();
-    let fixes = causes::failures(report).iter().filter(|cause| cause.rules().any(needed)).count();
+    let fixes = causes::open(report)
+        .iter()
+        .filter(|cause| cause.rules().any(|rule| rule.status == Status::Fail && needed(rule)))
+        .count();
     let needs = [
         (fixes, format!("{} fixed ({})", count(fixes, "cause"), count(rules(Status::Fail), "rule"))),
         (rules(Status::Unverified), format!("{} verified", count(rules(Status::Unverified), "rule"))),

@@ -4,10 +4,11 @@ use super::HumanOptions;
 use super::page::{BAD, FAINT, GOOD, LABEL, PLAIN, Page, STRONG, UNSURE};
 use crate::render::causes::{self, Agenda, Cause};
 use crate::render::{AUDITOR, wording};
-use crate::report::{Evidence, LayerResult, Report, RuleResult};
+use crate::report::{Evidence, LayerResult, NotExercised, Report, RuleResult};
 use crate::terms::{Level, Status};
 
-const BAR_CELLS: usize = 20;
+const BAR_CELLS: usize = 16;
+const NAME_COLUMNS: usize = 26;
 /// How much of a stream or a list is shown without `verbose`.
 const STREAM_LINES: usize = 5;
 const LIST_ITEMS: usize = 8;
@@ -103,7 +104,7 @@ impl Writer<'_> {
         self.page.gap();
         let tag = format!("{}[{}]", rule.status, rule.id);
         self.page.hanging(&[(style_of(rule), &tag), (STRONG, ": ")], STRONG, &rule.name);
-        self.page.field(if rule.status == Status::Fail { "where" } else { "why" }, &rule.detail);
+        self.page.pointer(&rule.detail);
         if self.verbose {
             rule.evidence.iter().for_each(|evidence| self.evidence(evidence));
         } else if let Some(evidence) = causes::witness(self.report, rule) {
@@ -164,10 +165,13 @@ impl Writer<'_> {
         self.page.heading("Commands not exercised");
         let shown = &coverage.not_exercised;
         let shown = if self.verbose { shown } else { &shown[..shown.len().min(LIST_ITEMS)] };
-        for idle in shown {
+        let label = |idle: &NotExercised| {
             let name = if idle.command.is_empty() { &self.report.tool } else { &idle.command };
-            let withheld = if idle.withheld { " (withheld)" } else { "" };
-            self.page.hanging(&[(STRONG, &format!("  {name}{withheld}: "))], PLAIN, &idle.reason);
+            format!("  {name}{}", if idle.withheld { " (withheld)" } else { "" })
+        };
+        let column = shown.iter().map(|idle| label(idle).len()).max().unwrap_or_default().min(NAME_COLUMNS);
+        for idle in shown {
+            self.page.hanging(&[(STRONG, &format!("{:column$}  ", label(idle)))], PLAIN, &idle.reason);
         }
         let more = coverage.commands.saturating_sub(coverage.exercised + shown.len());
         if more > 0 {

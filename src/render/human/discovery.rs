@@ -48,7 +48,7 @@ fn usage(parameters: &[DiscoveredParameter]) -> String {
     let one = |parameter: &DiscoveredParameter| {
         let choices = (!parameter.choices.is_empty()).then(|| parameter.choices.join("|"));
         let form = match &parameter.flag {
-            Some(flag) if parameter.r#type == "boolean" => flag.clone(),
+            Some(flag) if parameter.r#type == "switch" => flag.clone(),
             Some(flag) => format!("{flag}=<{}>", choices.as_ref().unwrap_or(&parameter.r#type)),
             None => format!("<{}>", choices.as_ref().unwrap_or(&parameter.name)),
         };

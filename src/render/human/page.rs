@@ -63,6 +63,11 @@ impl Page {
         }
     }
 
+    /// Where the matter above was found.
+    pub fn pointer(&mut self, text: &str) {
+        self.hanging(&[(LABEL, &format!("{:>FIELD_INDENT$}", "--> "))], PLAIN, text);
+    }
+
     /// A labelled line, or nothing when there is no text.
     pub fn field(&mut self, label: &str, text: &str) {
         self.styled_field(LABEL, label, text);
@@ -74,15 +79,19 @@ impl Page {
         }
     }
 
-    /// A shell line. Nothing stands in its margin, so that all its lines can be copied at once.
+    /// A shell line, with its set-up faint. Nothing stands in its margin, so that it can be copied whole.
     pub fn command(&mut self, label: &str, command: &str) {
         if command.is_empty() {
             return;
         }
-        for (index, line) in shell::lines(command, FIELD_INDENT, WIDTH).iter().enumerate() {
+        let lines = shell::lines(command, FIELD_INDENT, WIDTH);
+        let starts_clause = |line: &String| line.len() - line.trim_start().len() == FIELD_INDENT;
+        let last_clause = lines.iter().rposition(starts_clause).unwrap_or_default();
+        for (index, line) in lines.iter().enumerate() {
+            let style = if index < last_clause { FAINT } else { CODE };
             match index {
-                0 => self.line(&(paint(LABEL, &field_label(label)) + &paint(CODE, &line[FIELD_INDENT..]))),
-                _ => self.line(&paint(CODE, line)),
+                0 => self.line(&(paint(LABEL, &field_label(label)) + &paint(style, &line[FIELD_INDENT..]))),
+                _ => self.line(&paint(style, line)),
             }
         }
     }
