@@ -17,7 +17,7 @@ esac
 
 source_hash() {
   local file
-  find Cargo.toml Cargo.lock src rules agent -type f | LC_ALL=C sort |
+  find Cargo.toml Cargo.lock build.rs src agent data rules -type f | LC_ALL=C sort |
     while IFS= read -r file; do printf '%s\n' "$file" && cat "$file"; done | sha256 - | cut -c1-16
 }
 
