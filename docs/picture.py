@@ -1,18 +1,20 @@
 #!/usr/bin/env python3
-"""Draw a real `--human` report as an SVG terminal.
-
-For the README's picture, from the project root:
-
-    cargo build --release
-    docs/picture.py target/release/cli-audit fixtures/timers/timers >docs/report.svg
-"""
+"""Draw docs/report.svg: the `--human` report of the `notes` fixture, with one fault on."""
 
 import html
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# The report shows the tool's path, so a random folder would change the picture each time.
+PROJECT = Path("/tmp/notes")
+FAULT = "not-found-exit-0"
+ARGUMENTS = ["bin/notes", "--human"]
 
 COLUMNS = 80
 CELL_WIDTH, LINE_HEIGHT, MARGIN = 8.4, 19, 18
@@ -29,14 +31,29 @@ STYLES = {
 }
 
 
-def audit(binary: str, arguments: list[str]) -> str:
+def audit() -> str:
     """The report, with the styles that a terminal would get."""
-    environment = {**os.environ, "CLICOLOR_FORCE": "1"}
-    environment.pop("NO_COLOR", None)
-    call = [binary, *arguments, "--human"]
-    run = subprocess.run(call, env=environment, capture_output=True, text=True, check=False)
-    if run.returncode not in (0, GATE_FAILED):
-        sys.exit(run.stderr)
+    build = ["cargo", "build", "--bin", "cli-audit", "--example", "notes", "--target-dir", "target"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    if PROJECT.exists():
+        sys.exit(f"{PROJECT} is in the way: move it, then run this again.")
+    try:
+        shutil.copytree(ROOT / "fixtures/notes", PROJECT)
+        (PROJECT / "bin").mkdir()
+        shutil.copy(ROOT / "target/debug/examples/notes", PROJECT / "bin")
+        (PROJECT / "faults").write_text(FAULT)
+        run = subprocess.run(
+            [str(ROOT / "target/debug/cli-audit"), *ARGUMENTS],
+            cwd=PROJECT,
+            env={**os.environ, "CLICOLOR_FORCE": "1", "NO_COLOR": ""},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+    finally:
+        shutil.rmtree(PROJECT)
+    if run.returncode != GATE_FAILED:
+        sys.exit(f"The gate should have failed, but the status is {run.returncode}.\n{run.stderr}")
     return run.stdout
 
 
@@ -73,11 +90,9 @@ def draw(lines: list[str]) -> Iterator[str]:
 
 
 def main() -> None:
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    binary, *arguments = sys.argv[1:]
-    prompt = f"\x1b[2m$\x1b[0m cli-audit {' '.join(arguments)} --human"
-    print("\n".join(draw([prompt, *audit(binary, arguments).splitlines()])))
+    prompt = f"\x1b[2m$\x1b[0m cli-audit {' '.join(ARGUMENTS)}"
+    picture = draw([prompt, *audit().splitlines()])
+    (ROOT / "docs/report.svg").write_text("\n".join(picture) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
