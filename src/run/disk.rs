@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 /// The most that one probe may keep in its folders.
 pub const MAX_BYTES: u64 = 64 << 20;
 const MAX_FILES: usize = 10_000;
+/// Each use of a path walks all of it, so without this the cost of a deep folder is quadratic.
+const MAX_PATH_BYTES: usize = 1024;
 /// Every folder of a probe has this mode when the probe starts.
 pub const FOLDER_MODE: u32 = 0o700;
 
@@ -42,7 +44,7 @@ pub fn list(root: &Path, usage: &mut Usage, settled: bool) -> io::Result<Vec<(Pa
             } else {
                 usage.bytes += metadata.len();
             }
-            if usage.bytes >= MAX_BYTES || usage.files > MAX_FILES {
+            if usage.bytes >= MAX_BYTES || usage.files > MAX_FILES || path.as_os_str().len() > MAX_PATH_BYTES {
                 return Err(io::ErrorKind::QuotaExceeded.into());
             }
             found.push((path, metadata));
