@@ -44,7 +44,8 @@ pub fn list(root: &Path, usage: &mut Usage, settled: bool) -> io::Result<Vec<(Pa
             } else {
                 usage.bytes += metadata.len();
             }
-            if usage.bytes >= MAX_BYTES || usage.files > MAX_FILES || path.as_os_str().len() > MAX_PATH_BYTES {
+            if usage.bytes >= MAX_BYTES || usage.files > MAX_FILES || path.as_os_str().len() > MAX_PATH_BYTES
+            {
                 return Err(io::ErrorKind::QuotaExceeded.into());
             }
             found.push((path, metadata));

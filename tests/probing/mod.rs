@@ -2,7 +2,7 @@
 #![allow(dead_code)]
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -20,10 +20,11 @@ pub const MACHINES: [Ceiling; 5] = [
     Ceiling { landlock_abi: 2, namespaces: false },
 ];
 
+/// Writes in a child process: a file that is open here while another test forks cannot be started.
 pub fn write_program(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, text).unwrap();
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    let write = ["-c", r#"printf %s "$0" > "$1" && chmod 755 "$1""#, text];
+    assert!(Command::new("sh").args(write).arg(path).status().unwrap().success());
 }
 
 pub fn resolve(words: &[&str], base: &Path) -> cli_audit::Result<Target> {
