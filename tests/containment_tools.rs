@@ -86,6 +86,16 @@ fn a_module_is_found_from_the_callers_folder_and_compiled_once() {
 }
 
 #[test]
+fn a_tool_that_saves_no_compiled_files_keeps_those_of_the_standard_library() {
+    let project = tempfile::tempdir().unwrap();
+    write_program(&project.path().join("pyproject.toml"), "");
+    write_program(&project.path().join("mytool/__init__.py"), "");
+    let main = project.path().join("main.py");
+    write_program(&main, "import sys; sys.dont_write_bytecode = True; print(sys.pycache_prefix)");
+    prints(&runner(&[python(), main.to_str().unwrap()], MACHINES[1]), &[], "None\n");
+}
+
+#[test]
 fn a_shim_finds_its_manager_and_version_and_sees_nothing_of_the_callers_settings() {
     if !in_own_process(&[("NO_COLOR", "1"), ("CI", "true"), ("GITHUB_ACTIONS", "true"), ("COLUMNS", "40")]) {
         return;

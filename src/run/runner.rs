@@ -83,10 +83,9 @@ impl Runner {
             }
         };
         environment.needs_python_cache = sandbox.view().is_none()
-            && target
-                .project_root
-                .as_ref()
-                .is_some_and(|root| target.is_python() && environment::has_uncompiled_python(root, 2));
+            && target.project_root.as_ref().is_some_and(|root| {
+                target.saves_compiled_python() && environment::has_uncompiled_python(root, 2)
+            });
         Ok(Self {
             argv: target.argv.clone(),
             mask: environment.mask(),

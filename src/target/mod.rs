@@ -67,9 +67,18 @@ impl Target {
         }
     }
 
-    pub(crate) fn is_python(&self) -> bool {
+    /// Whether this is a Python tool that saves what it compiles. One that does not would, with its
+    /// cache moved, compile even the standard library on every start.
+    pub(crate) fn saves_compiled_python(&self) -> bool {
         let interpreter = program::interpreter(&self.file).unwrap_or_default();
-        words::is_python(&interpreter.to_string_lossy())
-            || self.argv.iter().any(|word| words::is_python(word))
+        let is_python = words::is_python(&interpreter.to_string_lossy())
+            || self.argv.iter().any(|word| words::is_python(word));
+        let opts_out = |source: String| {
+            source.contains("dont_write_bytecode")
+                || source.lines().next().is_some_and(|line| line.contains(" -B"))
+        };
+        is_python
+            && !self.argv.iter().any(|word| word == "-B")
+            && !std::fs::read_to_string(&self.file).is_ok_and(opts_out)
     }
 }
