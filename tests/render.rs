@@ -61,7 +61,8 @@ fn sample() -> Report {
         "report_version": 1, "tool": "notes", "version": "1.2.0", "spec_version": "0.1",
         "certification": {"level": "none", "agent_friendly": false, "agent_ready": false, "agent_native": false,
                           "partial": false, "withheld_commands": 1},
-        "gate": {"require": "agent-friendly", "passed": false, "reason": "agent-friendly is required"},
+        "gate": {"require": "agent-friendly", "passed": false, "reason": "agent-friendly is required",
+                 "blocking": ["E1", "E4", "S1"]},
         "summary": summary(1, 4, 1, 1, 1),
         "next_steps": [
             {"fix": "Print one error object on stderr.", "rules": ["E1", "E4"], "layer": "core"},
@@ -90,11 +91,22 @@ fn regressed() -> Report {
     let mut report = sample();
     report.gate.require = Level::None;
     report.gate.reason = "1 failure is new".into();
+    report.gate.blocking = vec!["E4".into()];
     report.baseline = Some(BaselineChanges {
         new_failures: vec![finding("E4")],
         fixed: vec![finding("E7")],
         known_failures: 7,
+        breaks: Vec::new(),
     });
+    report
+}
+
+/// The regressed sample, in which `list` has also lost a flag.
+fn broken() -> Report {
+    let change = json!({"kind": "parameter-removed", "breaking": true, "command": "list", "subject": "--sort",
+                        "detail": "--sort is gone"});
+    let mut report = regressed();
+    report.baseline.as_mut().unwrap().breaks.push(serde_json::from_value(change).unwrap());
     report
 }
 
@@ -115,7 +127,7 @@ fn filled_with(text: &str) -> Report {
             _ => {}
         }
     }
-    let mut report = json!(Report { notes: vec![text.into()], ..regressed() });
+    let mut report = json!(Report { notes: vec![text.into()], ..broken() });
     fill(&mut report, text);
     serde_json::from_value(report).unwrap()
 }
@@ -151,8 +163,8 @@ fn assert_inert(text: &str) {
 fn each_format_reads_as_recorded() {
     insta::assert_snapshot!("human", shown(&sample(), false));
     insta::assert_snapshot!("human_verbose", shown(&sample(), true));
-    insta::assert_snapshot!("human_baseline", shown(&regressed(), false));
-    insta::assert_snapshot!("markdown", Format::Markdown.render(&regressed(), &context()));
+    insta::assert_snapshot!("human_baseline", shown(&broken(), false));
+    insta::assert_snapshot!("markdown", Format::Markdown.render(&broken(), &context()));
     insta::assert_snapshot!("junit", Format::Junit.render(&sample(), &context()));
     insta::assert_snapshot!("annotations", github::annotations(&sample(), &context()));
 }
@@ -214,6 +226,20 @@ fn against_a_baseline_only_new_failures_are_errors() {
 }
 
 #[test]
+fn a_break_of_the_contract_is_an_error_in_every_format() {
+    let (report, context) = (broken(), context());
+    let files =
+        [Format::Sarif, Format::Junit, Format::Markdown].map(|format| format.render(&report, &context));
+    for text in files.into_iter().chain([shown(&report, false), github::annotations(&report, &context)]) {
+        assert!(text.contains("`list`: --sort is gone") && text.contains("record a new"), "{text}");
+    }
+    let run = &serde_json::from_str::<Value>(&Format::Sarif.render(&report, &context)).unwrap()["runs"][0];
+    let last = run["results"].as_array().unwrap().last().unwrap();
+    let rule = &run["tool"]["driver"]["rules"][last["ruleIndex"].as_u64().unwrap() as usize];
+    assert_eq!((&last["level"], &last["ruleId"]), (&json!("error"), &rule["id"]));
+}
+
+#[test]
 fn the_fallback_file_is_the_targets_source_and_never_a_built_file() {
     let project = tempfile::tempdir().unwrap();
     std::fs::create_dir(project.path().join("target")).unwrap();
@@ -234,6 +260,7 @@ fn annotations_and_the_summary_stay_within_the_runners_limits() {
     let mut report = sample();
     let mut flood = report.rule("M1").unwrap().clone();
     (flood.layer, flood.detail) = (Layer::Core, "x".repeat(40_000));
+    report.gate.blocking.push(flood.id.clone());
     report.dimensions[0].rules.extend(std::iter::repeat_n(flood, 30));
     let annotations = github::annotations(&report, &context());
     assert_eq!(annotations.lines().count(), 9);
@@ -246,7 +273,7 @@ fn annotations_and_the_summary_stay_within_the_runners_limits() {
 #[test]
 fn a_gate_that_holds_raises_no_error() {
     let mut report = sample();
-    report.gate.passed = true;
+    (report.gate.passed, report.gate.blocking) = (true, Vec::new());
     let annotations = github::annotations(&report, &context());
     assert!(annotations.starts_with("::notice ") && annotations.lines().count() == 1);
     assert!(!Format::Junit.render(&report, &context()).contains("<error"));
@@ -294,7 +321,7 @@ proptest! {
         prop_assert_eq!(human.lines().find(|line| line.width() > 80), None);
         Format::ALL.iter().for_each(|format| assert_inert(&format.render(&report, &context())));
         let annotations = github::annotations(&report, &context());
-        prop_assert_eq!(annotations.lines().count(), 2);
+        prop_assert_eq!(annotations.lines().count(), 3);
         annotations.lines().for_each(|line| assert_inert(line.strip_prefix("::error title=").unwrap()));
     }
 

@@ -6,7 +6,7 @@ use super::setup::Setup;
 use super::survey::Survey;
 use super::trials::{Findings, is_new};
 use crate::calls::Standing;
-use crate::judge::gate::{self, Comparison, Extent};
+use crate::judge::gate::{self, Extent};
 use crate::judge::{self, Outcome, Tally, Verdict};
 use crate::probe::{Context, Plan, Subject};
 use crate::report::{
@@ -44,7 +44,13 @@ pub fn assemble(
         verdicts.iter().any(is_judged)
             && (covers_every_command || extent != Extent::Quick && survey.wanted.iter().any(is_wanted))
     };
-    let comparison = setup.baseline.as_ref().map(|old| Comparison::new(old, &snapshot, extent, was_tried));
+    let mut baseline = setup.baseline.as_ref().map(|old| gate::compare(old, &snapshot, extent, was_tried));
+    // The names of fields and of error codes are the target's own text.
+    for change in
+        baseline.iter_mut().flat_map(|changes| &mut changes.breaks).filter(|_| setup.options.sanitize)
+    {
+        (change.subject, change.detail) = (String::new(), "its contract changed".to_owned());
+    }
     let coverage = coverage(setup, survey);
     let level = (extent == Extent::Whole).then(|| gate::level(&results));
     let mut report = Report {
@@ -67,13 +73,13 @@ pub fn assemble(
             &results,
             extent,
             setup.options.require.or(setup.config.require),
-            comparison.as_ref(),
+            baseline.as_ref(),
         ),
         summary: summary(results.iter()),
         next_steps: judge::next_steps(&verdicts, tool),
         coverage,
-        notes: notes(setup, survey, &verdicts, comparison.as_ref()),
-        baseline: comparison.map(|comparison| comparison.changes),
+        notes: notes(setup, survey, &verdicts),
+        baseline,
         layers: Layer::ALL.iter().filter_map(|&layer| layer_result(&results, layer, extent)).collect(),
         dimensions: Dimension::ALL
             .iter()
@@ -157,12 +163,7 @@ fn coverage(setup: &Setup, survey: &Survey) -> Coverage {
     }
 }
 
-fn notes(
-    setup: &Setup,
-    survey: &Survey,
-    verdicts: &[Verdict],
-    comparison: Option<&Comparison>,
-) -> Vec<String> {
+fn notes(setup: &Setup, survey: &Survey, verdicts: &[Verdict]) -> Vec<String> {
     let mut notes = [setup.notes.clone(), survey.tool.knowledge.notes.clone()].concat();
     let context = Context::new(&survey.tool);
     let looks_like = |edition: Edition| {
@@ -187,13 +188,5 @@ fn notes(
             ));
         }
     }
-    let breaks = comparison.into_iter().flat_map(|comparison| &comparison.breaks).take(10);
-    notes.extend(breaks.map(|change| {
-        let place = clip(format!("{} {}", change.command, change.subject).trim(), 120);
-        format!(
-            "Breaks callers: `{place}`: {}. Undo it, raise the tool's version, or record a new snapshot.",
-            clip(change.detail.trim_end_matches('.'), 200)
-        )
-    }));
     notes
 }

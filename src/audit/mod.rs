@@ -7,6 +7,7 @@ mod setup;
 mod survey;
 mod trials;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -26,6 +27,8 @@ pub struct Audit {
     pub snapshot: Snapshot,
     pub project_root: Option<PathBuf>,
     pub target: Target,
+    /// Why each rule of the report matters, by id.
+    pub reasons: BTreeMap<String, String>,
 }
 
 /// Audits a tool. A gate that does not hold is a result, not an error.
@@ -41,6 +44,7 @@ pub fn run(options: &Options) -> Result<Audit> {
             snapshot,
             project_root: setup.target.project_root.clone(),
             target: setup.target.clone(),
+            reasons: plan.rules.iter().map(|rule| (rule.id.clone(), rule.why.clone())).collect(),
         })
     })
 }

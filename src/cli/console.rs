@@ -71,7 +71,10 @@ pub fn report_error(error: &Error, as_text: bool) {
     complain(&if as_text {
         let (message, suggestion) = (render::inert(message), render::inert(suggestion));
         let label = styled(AnsiColor::Red, &format!("error[{code}]"));
-        format!("{label}: {message}\n{}: {suggestion}", styled(AnsiColor::Cyan, "help"))
+        match suggestion.as_str() {
+            "" => format!("{label}: {message}"),
+            _ => format!("{label}: {message}\n{}: {suggestion}", styled(AnsiColor::Cyan, "help")),
+        }
     } else {
         render::json(&json!({"error": true, "code": code, "message": message, "suggestion": suggestion}))
     });

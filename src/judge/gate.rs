@@ -25,68 +25,55 @@ pub fn level(results: &[RuleResult]) -> Level {
     Level::ALL.iter().copied().rfind(is_earned).unwrap_or(Level::None)
 }
 
-/// What got worse and what got better since a snapshot.
-pub struct Comparison {
-    pub changes: BaselineChanges,
-    /// Changes of the contract that no fix and no new version accounts for.
-    pub breaks: Vec<Change>,
-}
-
-impl Comparison {
-    /// `covers` tells whether a finding lies within what this audit tried.
-    pub fn new(old: &Snapshot, new: &Snapshot, extent: Extent, covers: impl Fn(&Finding) -> bool) -> Self {
-        // A failure that an earlier fault had hidden is no worse than the doubt that stood there.
-        let was_open = |finding: &Finding| {
-            let at = |command: &str| Finding {
-                command: command.to_owned(),
-                parameter: String::new(),
-                ..finding.clone()
-            };
-            [finding.clone(), at(&finding.command), at("")].iter().any(|place| old.unverified.contains(place))
+/// What got worse and what got better since a snapshot. `covers` tells whether a finding lies
+/// within what this audit tried.
+pub fn compare(
+    old: &Snapshot,
+    new: &Snapshot,
+    extent: Extent,
+    covers: impl Fn(&Finding) -> bool,
+) -> BaselineChanges {
+    // A failure that an earlier fault had hidden is no worse than the doubt that stood there.
+    let was_open = |finding: &Finding| {
+        let at = |command: &str| Finding {
+            command: command.to_owned(),
+            parameter: String::new(),
+            ..finding.clone()
         };
-        let failed_there = |finding: &Finding| {
-            old.failures.iter().any(|old| {
-                old.rule == finding.rule && (old.command == finding.command || finding.command.is_empty())
-            })
-        };
-        let failures =
-            new.failures.iter().filter(|finding| !old.failures.contains(finding) && !was_open(finding));
-        let doubts = new
-            .unverified
-            .iter()
-            .filter(|finding| extent != Extent::Quick && !was_open(finding) && !failed_there(finding));
-        let is_fixed = |finding: &&Finding| {
-            !new.failures.contains(finding)
-                && covers(finding)
-                && !new
-                    .unverified
-                    .iter()
-                    .any(|open| open.rule == finding.rule && open.command == finding.command)
-        };
-        let fixed: Vec<Finding> = old.failures.iter().filter(is_fixed).cloned().collect();
-        let mended: BTreeSet<&str> = fixed.iter().map(|finding| finding.command.as_str()).collect();
-        let is_unexplained = |change: &Change| {
-            change.breaking
-                && !mended.contains("")
-                && !mended.contains(change.command.as_str())
-                && (mended.is_empty() || !change.command.is_empty())
-        };
-        let mut breaks = if extent == Extent::Whole && old.version == new.version {
-            snapshot::diff(old, new)
-        } else {
-            Vec::new()
-        };
-        breaks.retain(is_unexplained);
-        let known_failures = new.failures.len() - failures.clone().count();
-        Self {
-            changes: BaselineChanges {
-                new_failures: failures.chain(doubts).cloned().collect(),
-                fixed,
-                known_failures,
-            },
-            breaks,
-        }
-    }
+        [finding.clone(), at(&finding.command), at("")].iter().any(|place| old.unverified.contains(place))
+    };
+    let failed_there = |finding: &Finding| {
+        old.failures.iter().any(|old| {
+            old.rule == finding.rule && (old.command == finding.command || finding.command.is_empty())
+        })
+    };
+    let failures =
+        new.failures.iter().filter(|finding| !old.failures.contains(finding) && !was_open(finding));
+    let doubts = new
+        .unverified
+        .iter()
+        .filter(|finding| extent != Extent::Quick && !was_open(finding) && !failed_there(finding));
+    let is_fixed = |finding: &&Finding| {
+        !new.failures.contains(finding)
+            && covers(finding)
+            && !new.unverified.iter().any(|open| open.rule == finding.rule && open.command == finding.command)
+    };
+    let fixed: Vec<Finding> = old.failures.iter().filter(is_fixed).cloned().collect();
+    let mended: BTreeSet<&str> = fixed.iter().map(|finding| finding.command.as_str()).collect();
+    let is_unexplained = |change: &Change| {
+        change.breaking
+            && !mended.contains("")
+            && !mended.contains(change.command.as_str())
+            && (mended.is_empty() || !change.command.is_empty())
+    };
+    let mut breaks = if extent == Extent::Whole && old.version == new.version {
+        snapshot::diff(old, new)
+    } else {
+        Vec::new()
+    };
+    breaks.retain(is_unexplained);
+    let known_failures = new.failures.len() - failures.clone().count();
+    BaselineChanges { new_failures: failures.chain(doubts).cloned().collect(), fixed, known_failures, breaks }
 }
 
 /// `asked` is the level from a flag or the config.
@@ -94,7 +81,7 @@ pub fn decide(
     results: &[RuleResult],
     extent: Extent,
     asked: Option<Level>,
-    baseline: Option<&Comparison>,
+    baseline: Option<&BaselineChanges>,
 ) -> Gate {
     let require = asked.unwrap_or(if baseline.is_some() { Level::None } else { Level::AgentFriendly });
     let counts = |result: &&RuleResult| match result.layer {
@@ -111,19 +98,26 @@ pub fn decide(
             .collect::<Vec<_>>()
     };
     let unverified = if extent == Extent::Quick { Vec::new() } else { with(Status::Unverified) };
-    let mut problems: Vec<String> =
-        [listed(&with(Status::Fail), "failed"), listed(&unverified, "could not be verified")]
-            .into_iter()
-            .flatten()
-            .collect();
-    if let Some(Comparison { changes, breaks }) = baseline {
-        let worse: BTreeSet<&str> =
-            changes.new_failures.iter().map(|finding| finding.rule.as_str()).collect();
-        problems.extend(listed(&Vec::from_iter(worse), "got worse since the baseline"));
-        problems.extend((!breaks.is_empty()).then(|| {
-            format!("{} of the changes since the baseline would break callers of this version", breaks.len())
-        }));
-    }
+    let failed = with(Status::Fail);
+    let worse: BTreeSet<&str> = baseline
+        .iter()
+        .flat_map(|changes| &changes.new_failures)
+        .map(|finding| finding.rule.as_str())
+        .collect();
+    let worse = Vec::from_iter(worse);
+    let breaks = baseline.map(|changes| changes.breaks.len()).filter(|&breaks| breaks > 0);
+    let problems = [
+        listed(&failed, "failed"),
+        listed(&unverified, "could not be verified"),
+        listed(&worse, "got worse since the baseline"),
+        breaks.map(|breaks| {
+            format!("{breaks} of the changes since the baseline would break callers of this version")
+        }),
+    ];
+    let problems: Vec<String> = problems.into_iter().flatten().collect();
+    let blocks = |id: &&str| [&failed, &unverified, &worse].iter().any(|ids| ids.contains(id));
+    let blocking =
+        results.iter().map(|result| result.id.as_str()).filter(blocks).map(str::to_owned).collect();
     let waived =
         listed(&with(Status::Waived), "waived").map(|text| format!(", with {text}")).unwrap_or_default();
     let reason = match (extent, baseline, asked) {
@@ -134,7 +128,7 @@ pub fn decide(
         _ if require == Level::None => "No level is required".to_owned(),
         _ => format!("The rules of {} hold{waived}", require.title()),
     };
-    Gate { require, passed: problems.is_empty(), reason: format!("{reason}.") }
+    Gate { require, passed: problems.is_empty(), reason: format!("{reason}."), blocking }
 }
 
 fn listed(ids: &[&str], what: &str) -> Option<String> {

@@ -109,11 +109,5 @@ fn new_failures<'a>(report: &'a Report, rule: &'a RuleResult) -> impl Iterator<I
 
 /// Whether this rule is among the reasons that the gate failed.
 pub fn closes_gate(report: &Report, rule: &RuleResult) -> bool {
-    let required = |rule: &RuleResult| report.gate.require.layers().contains(&rule.layer);
-    // A narrowed audit gates on every layer and a quick one does not. The report does not say which it
-    // is, so a later layer is blamed only when no failure in a required one explains the closed gate.
-    let narrowed = report.certification.partial
-        && !report.rules().any(|other| other.status == Status::Fail && required(other));
-    let always_gates = report.baseline.is_none() && (narrowed || rule.layer == Layer::Custom);
-    !report.gate.passed && is_open(rule) && (required(rule) || always_gates || is_new(report, rule))
+    report.gate.blocking.contains(&rule.id)
 }

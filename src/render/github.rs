@@ -22,7 +22,10 @@ pub fn annotations(report: &Report, context: &Context) -> String {
     let agenda = Agenda::of(report);
     let open = agenda.urgent.iter().chain(&agenda.later);
     let closing = open.filter(|cause| cause.rules().any(|rule| causes::closes_gate(report, rule)));
-    verdict + &closing.take(CAUSE_LIMIT).map(|cause| annotation(report, cause, context)).collect::<String>()
+    let breaks =
+        wording::plain_breaks(report).map(|text| command("error", &[("title", wording::BREAK_NAME)], &text));
+    let errors = breaks.into_iter().chain(closing.map(|cause| annotation(report, cause, context)));
+    verdict + &errors.take(CAUSE_LIMIT).collect::<String>()
 }
 
 /// The Markdown report, short enough for `GITHUB_STEP_SUMMARY`.

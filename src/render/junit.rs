@@ -1,4 +1,4 @@
-//! JUnit XML: a suite for each dimension and a case for each rule.
+//! JUnit XML: a suite for each dimension and a case for each rule. Breaks of a baseline are one more case.
 
 use std::time::Duration;
 
@@ -26,6 +26,16 @@ pub fn render(report: &Report) -> String {
             case.set_classname(&name);
             suite.add_test_case(case);
         }
+        document.add_test_suite(suite);
+    }
+    if let Some(text) = wording::plain_breaks(report) {
+        let name = inert_line(&format!("{}.Baseline", report.tool));
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_message(inert_line(&report.gate.reason)).set_description(text);
+        let mut case = TestCase::new(wording::BREAK_NAME, status);
+        case.set_classname(&name);
+        let mut suite = TestSuite::new(&name);
+        suite.add_test_case(case);
         document.add_test_suite(suite);
     }
     document.to_string().expect("writing to memory cannot fail")

@@ -26,7 +26,10 @@ pub fn blocks(report: &Report) -> Vec<String> {
         blocks.push(format!("### Against the baseline\n\n{}.", wording::changes(changes)));
         let listed =
             |label, findings| wording::findings(findings).into_iter().map(move |line| item(label, &line));
-        blocks.push(listed("New", &changes.new_failures).chain(listed("Fixed", &changes.fixed)).collect());
+        let breaks = wording::breaks(report).into_iter().map(|line| item("Breaks callers", &line));
+        let fix = changes.breaks.first().map(|_| item("Fix", wording::BREAK_FIX));
+        let findings = listed("New", &changes.new_failures).chain(listed("Fixed", &changes.fixed));
+        blocks.push(findings.chain(breaks).chain(fix).collect());
     }
     let agenda = Agenda::of(report);
     if !agenda.urgent.is_empty() {

@@ -14,6 +14,7 @@ mod wording;
 
 pub use context::Context;
 pub use escape::{inert, json};
+pub use wording::BREAK_FIX;
 
 use crate::report::Report;
 

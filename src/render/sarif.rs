@@ -9,12 +9,17 @@ use crate::terms::{Priority, Status};
 
 /// Code scanning's limit on a rule's descriptions.
 const DESCRIPTION_LIMIT: usize = 1024;
+/// Stands for a rule in the results about a baseline's contract. No rule's id may hold a slash.
+const BREAK_ID: &str = "baseline/breaking-change";
 
 pub fn render(report: &Report, context: &Context) -> String {
     let having = |status| report.rules().filter(move |rule| rule.status == status);
-    let rules: Vec<_> = having(Status::Fail).map(|rule| descriptor(rule, context)).collect();
-    let results: Vec<_> =
+    let mut rules: Vec<_> = having(Status::Fail).map(|rule| descriptor(rule, context)).collect();
+    let mut results: Vec<_> =
         having(Status::Fail).enumerate().map(|(index, rule)| result(report, rule, index, context)).collect();
+    let breaks = wording::breaks(report);
+    results.extend(breaks.iter().map(|line| break_result(line, rules.len(), context)));
+    rules.extend(breaks.first().map(|_| break_descriptor()));
     // An unverified rule is a gap in the audit, and no finding about the code.
     let gaps = having(Status::Unverified).map(|rule| {
         json!({"level": "warning", "message": message(&format!("{} is unverified: {}", rule.id, rule.detail))})
@@ -52,9 +57,6 @@ fn descriptor(rule: &RuleResult, context: &Context) -> Value {
 fn result(report: &Report, rule: &RuleResult, index: usize, context: &Context) -> Value {
     let account =
         wording::plain(rule, causes::witness(report, rule), rule.suggestion.as_deref().unwrap_or_default());
-    let locations = context.file_for(rule).map(|file| {
-        json!({"physicalLocation": {"artifactLocation": {"uri": uri(file)}, "region": {"startLine": 1}}})
-    });
     let level = match rule.priority {
         _ if causes::closes_gate(report, rule) => "error",
         Priority::P0 | Priority::P1 => "warning",
@@ -65,12 +67,37 @@ fn result(report: &Report, rule: &RuleResult, index: usize, context: &Context) -
         "ruleIndex": index,
         "level": level,
         "message": message(&format!("{}: {account}", rule.name)),
-        "locations": Vec::from_iter(locations),
+        "locations": locations(context.file_for(rule)),
     });
     if report.baseline.is_some() {
         result["baselineState"] = json!(if causes::is_new(report, rule) { "new" } else { "unchanged" });
     }
     result
+}
+
+fn break_descriptor() -> Value {
+    json!({
+        "id": BREAK_ID,
+        "shortDescription": {"text": wording::BREAK_NAME},
+        "fullDescription": {"text": "An agent that knows this version keeps making the calls that it has learned."},
+        "help": message(wording::BREAK_FIX),
+    })
+}
+
+fn break_result(line: &str, index: usize, context: &Context) -> Value {
+    json!({
+        "ruleId": BREAK_ID,
+        "ruleIndex": index,
+        "level": "error",
+        "message": message(&format!("Breaks callers: {}\nFix: {}", inert_line(line), wording::BREAK_FIX)),
+        "locations": locations(context.fallback.as_deref()),
+        "baselineState": "new",
+    })
+}
+
+fn locations(file: Option<&str>) -> Vec<Value> {
+    let location = |file| json!({"physicalLocation": {"artifactLocation": {"uri": uri(file)}, "region": {"startLine": 1}}});
+    Vec::from_iter(file.map(location))
 }
 
 /// Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link.

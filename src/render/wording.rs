@@ -1,8 +1,14 @@
 //! The sentences that every format shares. They are not yet escaped.
 
 use super::causes;
-use crate::report::{BaselineChanges, Evidence, Finding, Report, RuleResult, Summary};
+use super::escape::inert_line;
+use crate::report::{BaselineChanges, Evidence, Finding, LISTED_FINDINGS, Report, RuleResult, Summary};
+use crate::snapshot::Change;
 use crate::terms::Status;
+
+/// What a break of the baseline's contract offends against, in the place of a rule's name.
+pub const BREAK_NAME: &str = "No change since the baseline breaks callers";
+pub const BREAK_FIX: &str = "Undo the breaking change, raise the tool's version, or record a new snapshot.";
 
 /// "1 rule", "2 rules".
 pub fn count(number: usize, noun: &str) -> String {
@@ -74,8 +80,30 @@ pub fn gate(report: &Report) -> &'static str {
 }
 
 pub fn changes(changes: &BaselineChanges) -> String {
-    let new = count(changes.new_failures.len(), "new failure");
-    format!("{new}, {} fixed, {} known", changes.fixed.len(), changes.known_failures)
+    let (new, fixed) = (changes.new_failures.len(), changes.fixed.len());
+    let cut = |listed: usize| if listed < LISTED_FINDINGS { "" } else { "at least " };
+    format!(
+        "{}{}, {}{fixed} fixed, {} known",
+        cut(new),
+        count(new, "new failure"),
+        cut(fixed),
+        changes.known_failures
+    )
+}
+
+/// One line for each change since the baseline that breaks callers.
+pub fn breaks(report: &Report) -> Vec<String> {
+    let line = |change: &Change| match change.command.as_str() {
+        "" => change.detail.clone(),
+        command => format!("`{command}`: {}", change.detail),
+    };
+    report.baseline.iter().flat_map(|changes| &changes.breaks).map(line).collect()
+}
+
+/// All those changes and their fix as inert lines, if there are any.
+pub fn plain_breaks(report: &Report) -> Option<String> {
+    let lines: String = breaks(report).iter().map(|line| format!("Breaks: {}\n", inert_line(line))).collect();
+    (!lines.is_empty()).then(|| format!("{lines}Fix: {BREAK_FIX}"))
 }
 
 /// One line for each rule, naming the places where it was found.

@@ -1,12 +1,12 @@
 //! Keeps a report small, since agents pay for it by the token.
 
-use super::{Evidence, Report, RuleResult};
+use super::{Evidence, LISTED_FINDINGS, Report, RuleResult};
 use crate::stream::clip;
 
 /// 64 KB, less the envelope and what escaping adds.
 const LIMIT: usize = 59_000;
 const LISTED_COMMANDS: usize = 25;
-const LISTED_FINDINGS: usize = 50;
+const LISTED_BREAKS: usize = 10;
 
 /// Cuts, the least missed first.
 const CUTS: &[fn(&mut Report)] = &[
@@ -32,6 +32,11 @@ impl Report {
         if let Some(changes) = &mut self.baseline {
             changes.new_failures.truncate(LISTED_FINDINGS);
             changes.fixed.truncate(LISTED_FINDINGS);
+            changes.breaks.truncate(LISTED_BREAKS);
+            for change in &mut changes.breaks {
+                (change.command, change.subject) = (clip(&change.command, 120), clip(&change.subject, 120));
+                change.detail = clip(&change.detail, 200);
+            }
         }
         for cut in CUTS {
             if self.fits() {
@@ -60,8 +65,8 @@ impl Report {
 
     fn fits(&self) -> bool {
         // The run's figures vary, and must not decide what is cut.
-        let Self { next_steps, coverage, notes, baseline, dimensions, .. } = self;
-        serde_json::to_vec(&(next_steps, coverage, notes, baseline, dimensions))
+        let Self { gate, next_steps, coverage, notes, baseline, dimensions, .. } = self;
+        serde_json::to_vec(&(gate, next_steps, coverage, notes, baseline, dimensions))
             .is_ok_and(|json| json.len() <= LIMIT - 1500)
     }
 

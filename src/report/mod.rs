@@ -7,9 +7,12 @@ pub mod rule;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::snapshot::Change;
 use crate::terms::{Edition, Layer, Level, Priority, Status};
 
 pub const REPORT_VERSION: u32 = 1;
+/// How many new failures, and how many fixed ones, a report lists.
+pub const LISTED_FINDINGS: usize = 50;
 
 /// The result of one audit.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +57,8 @@ pub struct Gate {
     pub require: Level,
     pub passed: bool,
     pub reason: String,
+    /// The ids of the rules that close it. `baseline.breaks` can close it with none.
+    pub blocking: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -100,6 +105,9 @@ pub struct BaselineChanges {
     pub fixed: Vec<Finding>,
     /// How many failures the baseline lets through.
     pub known_failures: usize,
+    /// Changes that break callers, and that no fix and no new version accounts for. These close the
+    /// gate too. A long list is cut; `cli-audit diff` gives all of it.
+    pub breaks: Vec<Change>,
 }
 
 /// Where a rule fails. Baselines and waivers compare these.

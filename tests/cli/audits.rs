@@ -62,3 +62,19 @@ fn each_result_fits_the_schema_in_its_commands_help() {
         assert!(jsonschema::is_valid(&schema, &result), "{command}: {result}");
     }
 }
+
+#[test]
+fn for_people_a_closed_gate_ends_on_the_verdict_and_one_short_line() {
+    let reply = notes_project().call("./notes --human --rule G1");
+    assert_eq!((reply.status, reply.stdout.lines().last()), (30, Some("gate failed: G1 failed.")));
+    assert_eq!(reply.stderr, "error[GATE_FAILED]: the gate does not hold\n");
+}
+
+#[test]
+fn the_gate_names_only_the_rules_that_close_it() {
+    let blocking =
+        |flags: &str| notes_project().call(&format!("./notes {flags}")).stopped()["gate"]["blocking"].take();
+    assert_eq!(blocking("--rule G1 --rule M1 --rule M3"), serde_json::json!(["M3", "G1"]));
+    let whole = blocking("");
+    assert!(whole.as_array().unwrap().contains(&"G1".into()) && !whole.to_string().contains("M3"), "{whole}");
+}

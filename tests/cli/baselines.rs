@@ -72,6 +72,28 @@ fn a_renamed_field_fails_o3_until_the_version_changes() {
 }
 
 #[test]
+fn a_breaking_change_that_fails_no_rule_stops_the_gate_until_the_version_changes() {
+    let workspace = notes_project();
+    let sort = r#"{"name": "--sort", "type": "string", "required": false, "enum": ["id", "title"]}"#;
+    let parameters = |list: &str| format!(r#""List the notes", "parameters": [{list}]"#);
+    workspace.edit("notes", &parameters(""), &parameters(sort));
+    workspace.call("snapshot ./notes --output s.json").result();
+    workspace.edit("notes", r#"["id", "title"]"#, r#"["id"]"#);
+
+    let reply = workspace.call(CHECK);
+    let report = reply.stopped();
+    assert_eq!(column(&report["baseline"]["breaks"], "kind"), ["choice-removed"]);
+    assert_eq!(report["gate"]["blocking"], json!([]));
+    assert_holds(&reply.stderr, "raise the tool's version");
+    assert!(
+        !workspace.call(&format!("{CHECK} --sanitize")).stopped()["baseline"].to_string().contains("title")
+    );
+
+    workspace.edit("notes", "1.0.0", "2.0.0");
+    assert_eq!(workspace.call(CHECK).result()["baseline"]["breaks"], json!([]));
+}
+
+#[test]
 fn diff_sees_what_the_help_and_the_answers_of_a_real_tool_change() {
     let workspace = notes_project();
     let parameters = |list: &str| format!(r#""List the notes", "parameters": [{list}]"#);

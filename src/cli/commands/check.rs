@@ -1,6 +1,5 @@
 //! `check` and `discover`.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -13,10 +12,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::options::{Options, Selection};
 use crate::render::human::{self, HumanOptions};
-use crate::render::{Context, Format, github};
+use crate::render::{BREAK_FIX, Context, Format, github};
 use crate::report::Report;
-use crate::rules::Catalogue;
-use crate::terms::Status;
 
 pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
     let options = Options {
@@ -41,10 +38,8 @@ pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
     let report = &audit.report;
     let on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
     if on_github || !report_files.is_empty() {
-        let mut context = Context::find(report, audit.project_root.as_deref(), &audit.target.argv);
-        if report_files.iter().any(|(format, _)| *format == Format::Sarif) {
-            context.reasons = reasons(report)?;
-        }
+        let found = Context::find(report, audit.project_root.as_deref(), &audit.target.argv);
+        let context = Context { reasons: audit.reasons, ..found };
         for (format, path) in &report_files {
             files::write_atomically(path, format.render(report, &context))?;
         }
@@ -53,7 +48,12 @@ pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
         }
     }
     console.respond(report, || human::report(report, &HumanOptions { verbose: args.verbose }))?;
-    if report.gate.passed { Ok(()) } else { Err(gate_failed(&report.gate.reason, first_step(report))) }
+    match (report.gate.passed, console.flags.human) {
+        (true, _) => Ok(()),
+        // The report has just ended on the verdict. One line tells a reader who sees only stderr.
+        (false, true) => Err(gate_failed("the gate does not hold", "")),
+        (false, false) => Err(gate_failed(&report.gate.reason, first_step(report))),
+    }
 }
 
 pub fn discover(args: ProbeArgs, console: &Console) -> Result<()> {
@@ -106,13 +106,6 @@ fn holds_report(path: &Path, format: Format) -> Result<bool> {
     }
 }
 
-/// Why each failed rule of the spec matters, by id.
-fn reasons(report: &Report) -> Result<BTreeMap<String, String>> {
-    let catalogue = Catalogue::load(report.spec_version, None)?;
-    let failed = report.rules().filter(|rule| rule.status == Status::Fail);
-    Ok(failed.filter_map(|rule| Some((rule.id.clone(), catalogue.find(&rule.id)?.why.clone()))).collect())
-}
-
 fn tell_github(report: &Report, context: &Context, console: &Console) {
     console.log(&github::annotations(report, context));
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return };
@@ -125,12 +118,14 @@ fn tell_github(report: &Report, context: &Context, console: &Console) {
 
 /// What to do first about a closed gate.
 fn first_step(report: &Report) -> String {
-    let new_failure = report.baseline.as_ref().and_then(|changes| changes.new_failures.first());
-    match (new_failure, report.next_steps.first()) {
+    let blocking = &report.gate.blocking;
+    let step = report.next_steps.iter().find(|step| step.rules.iter().any(|id| blocking.contains(id)));
+    match (report.baseline.as_ref().and_then(|changes| changes.new_failures.first()), step) {
         (Some(failure), _) => {
             format!("Fix what is new since the baseline: `cli-audit rules {}` says how.", failure.rule)
         }
         (None, Some(step)) => format!("Start here: {}", step.fix),
+        (None, None) if blocking.is_empty() => BREAK_FIX.to_owned(),
         (None, None) => "The report says, for each unverified rule, what would settle it.".to_owned(),
     }
 }

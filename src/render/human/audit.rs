@@ -137,6 +137,10 @@ impl Writer<'_> {
         {
             wording::findings(findings).iter().for_each(|line| self.page.styled_field(style, label, line));
         }
+        wording::breaks(self.report).iter().for_each(|line| self.page.styled_field(BAD, "breaks", line));
+        if !changes.breaks.is_empty() {
+            self.page.styled_field(GOOD, "fix", wording::BREAK_FIX);
+        }
     }
 
     /// Waivers are always listed, as they hide failures. Passes and skips are only counted, unless asked for.
