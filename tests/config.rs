@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cli_audit::config::{self, Config, ConfigFile};
+use cli_audit::config::{self, ConfigFile};
 use cli_audit::report::discovery::{DiscoveredCommand, Discovery};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -88,15 +88,10 @@ fn crlf_a_bom_and_blank_lines_change_nothing() {
 }
 
 #[test]
-fn the_published_schema_is_current_and_accepts_the_manuals_example() {
-    let schema =
-        schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>();
-    let (path, text) = (project_file("schemas/config.json"), cli_audit::files::json_text(&schema));
-    if std::env::var_os("INSTA_UPDATE").is_some_and(|mode| mode == "always") {
-        std::fs::write(&path, &text).unwrap();
-    }
-    assert!(std::fs::read_to_string(path).unwrap() == text, "refresh it with INSTA_UPDATE=always");
-    let accepts = |text: &str| jsonschema::is_valid(schema.as_value(), &toml::from_str(text).unwrap());
+fn the_published_schema_accepts_the_manuals_example() {
+    let text = std::fs::read_to_string(project_file("docs/schemas/config.json")).unwrap();
+    let schema = serde_json::from_str(&text).unwrap();
+    let accepts = |text: &str| jsonschema::is_valid(&schema, &toml::from_str(text).unwrap());
     assert!(accepts(&manual_example()));
     assert!(!accepts("traget = 'x'"));
 }

@@ -81,7 +81,7 @@ fn probes_end_even_when_the_auditor_is_killed() {
 
 #[test]
 fn each_audit_ends_in_a_report_or_an_error_and_leaves_nothing() {
-    for mode in ["hang", "stop", "daemon",  "invalid-utf8", "deep-json", "schema-ref"] {
+    for mode in ["hang", "stop", "daemon", "invalid-utf8", "deep-json", "schema-ref"] {
         let tool = Unruly::new(mode);
         let output = tool.audit().args(["--timeout", "1"]).output().unwrap();
         let answer = match output.status.code() {

@@ -15,26 +15,32 @@ use crate::words::Kind;
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
+    /// Letters, digits, `-`, `_` and `.`. No other rule may have it.
     pub id: String,
     /// The requirement, as one short line.
     pub name: String,
     /// A rule from `--rules-dir` is always in the custom layer.
     #[serde(default = "custom_layer")]
     pub layer: Layer,
+    /// A rule from `--rules-dir` is always in the custom dimension.
     #[serde(default = "custom_dimension")]
     pub dimension: Dimension,
+    /// P0 breaks an agent, P1 hurts it, P2 is polish. The default is P1.
     #[serde(default = "middle_priority")]
     pub priority: Priority,
     /// What goes wrong for an agent.
     pub why: String,
+    /// What the maintainer should do.
     pub fix: String,
+    /// An example that breaks the rule.
     #[serde(default)]
     pub wrong: String,
+    /// An example that meets it.
     #[serde(default)]
     pub right: String,
     /// How a doubtful case is read, and why.
     pub reading: Option<String>,
-    /// Why the rule does not apply when no check does. Without it, the rule is then unverified.
+    /// Why the rule does not apply when no check does. Without it, a built-in rule is then unverified.
     pub skip: Option<String>,
     /// What would settle the rule when no probe could.
     pub settle: Option<String>,
@@ -46,6 +52,7 @@ pub struct Rule {
     /// Checks of other rules that count for this one too, as `ID` or `ID/name`.
     #[serde(default)]
     pub include: Vec<String>,
+    /// The rule holds when all of these do.
     #[serde(default, rename = "check")]
     pub checks: Vec<Check>,
     /// Probe families of the rule's own.
@@ -79,6 +86,7 @@ pub struct Check {
     /// Where this does not hold, the trial proves nothing either way.
     #[serde(default)]
     pub needs: Condition,
+    /// Where this does not hold, the rule fails.
     #[serde(default)]
     pub expect: Condition,
     /// Trials with the same `key` must have the same `value`.
@@ -117,14 +125,18 @@ pub enum Excuse {
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Family {
+    /// What it does, in a sentence.
     #[serde(default)]
     pub about: String,
+    /// Further names for it in `on`, which other families may share.
     #[serde(default)]
     pub tags: Vec<String>,
+    /// The subject of a trial.
     pub each: Subject,
     /// For `each = "file"`: paths from the project root. A `*` may start the file's name.
     #[serde(default)]
     pub files: Vec<String>,
+    /// Only the subjects of which this holds.
     #[serde(default)]
     pub r#for: Condition,
     /// Each subject gets a trial for each of these, as `/item`. A pointer names a list.
@@ -132,6 +144,7 @@ pub struct Family {
     /// Use the closest call of a command that has no working one.
     #[serde(default)]
     pub without_working_call: bool,
+    /// The runs of one trial, in order. With none, checks read only the subject's facts.
     #[serde(default, rename = "step")]
     pub steps: Vec<Step>,
 }
@@ -165,6 +178,7 @@ impl<'de> Deserialize<'de> for Pointer {
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Step {
+    /// How pointers name it. The default is `run`, which a pointer need not spell out.
     pub name: String,
     /// The step is left out unless this holds.
     pub when: Condition,
@@ -180,6 +194,7 @@ pub struct Step {
     pub repeat: Option<String>,
     /// Start from what this earlier step left.
     pub after: Option<String>,
+    /// The files to start with.
     pub state: Start,
     /// The values of the subject parameter. An empty list leaves it out.
     pub values: Option<Vec<Template>>,
@@ -201,6 +216,7 @@ pub struct Step {
     pub flags: Vec<Template>,
     /// Flags that ride along to save a run. They are dropped unless the response is unchanged.
     pub with: Vec<String>,
+    /// What stdin, stdout and stderr are.
     pub streams: StreamSetting,
     /// Text to send on stdin.
     pub input: Option<String>,
