@@ -74,11 +74,11 @@ fn a_renamed_field_fails_o3_until_the_version_changes() {
 #[test]
 fn a_breaking_change_that_fails_no_rule_stops_the_gate_until_the_version_changes() {
     let workspace = notes_project();
-    let sort = r#"{"name": "--sort", "type": "string", "required": false, "enum": ["id", "title"]}"#;
+    let sort = r#"{"name": "--sort", "type": "string", "required": false, "enum": ["id", "date", "title"]}"#;
     let parameters = |list: &str| format!(r#""List the notes", "parameters": [{list}]"#);
     workspace.edit("notes", &parameters(""), &parameters(sort));
     workspace.call("snapshot ./notes --output s.json").result();
-    workspace.edit("notes", r#"["id", "title"]"#, r#"["id"]"#);
+    workspace.edit("notes", r#", "title"]"#, "]");
 
     let reply = workspace.call(CHECK);
     let report = reply.stopped();
