@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use crate::config::{Config, ConfigFile};
+use crate::config::{Config, ConfigFile, FILE_NAME};
 use crate::error::ErrorKind;
 use crate::judge::gate::Extent;
 use crate::options::{Options, Selection};
@@ -13,8 +13,6 @@ use crate::snapshot::Snapshot;
 use crate::target::Target;
 use crate::terms::{Depth, Edition};
 use crate::{Error, Result};
-
-const CONFIG_NAME: &str = "cli-audit.toml";
 
 pub struct Setup<'a> {
     pub options: &'a Options,
@@ -41,7 +39,10 @@ impl<'a> Setup<'a> {
                 "Lower --jobs.",
             )
         })?;
-        pool.install(|| work(&Self::read(options)?))
+        // A caller on another pool would take up that pool's work while it waited here.
+        let outcome =
+            std::thread::scope(|scope| scope.spawn(|| pool.install(|| work(&Self::read(options)?))).join());
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
     fn read(options: &'a Options) -> Result<Self> {
@@ -154,7 +155,7 @@ fn target_and_config(options: &Options, notes: &mut Vec<String>) -> Result<(Targ
                 "Name the tool, as in `cli-audit ./mytool`, or set `target` in cli-audit.toml.",
             )
         };
-        let path = options.config.clone().unwrap_or_else(|| root.unwrap_or(Path::new("")).join(CONFIG_NAME));
+        let path = options.config.clone().unwrap_or_else(|| root.unwrap_or(Path::new("")).join(FILE_NAME));
         if options.config.is_none() && !path.exists() {
             return Err(no_target(format!("no target is given, and there is no {}", path.display())));
         }
@@ -164,7 +165,7 @@ fn target_and_config(options: &Options, notes: &mut Vec<String>) -> Result<(Targ
         }
         let folder = folder_of(&path);
         // A config under its usual name marks the root of the project.
-        let own_root = path.file_name().is_some_and(|name| name == CONFIG_NAME).then_some(folder.as_path());
+        let own_root = path.file_name().is_some_and(|name| name == FILE_NAME).then_some(folder.as_path());
         let found = Target::resolve(&file.config.target, &folder, root)?;
         let target = if found.project_root.is_some() {
             found
@@ -177,7 +178,7 @@ fn target_and_config(options: &Options, notes: &mut Vec<String>) -> Result<(Targ
     if let Some(path) = &options.config {
         return Ok((target, Some(ConfigFile::load(path)?)));
     }
-    let found = target.project_root.as_ref().map(|root| root.join(CONFIG_NAME)).filter(|path| path.exists());
+    let found = target.project_root.as_ref().map(|root| root.join(FILE_NAME)).filter(|path| path.exists());
     let mut file = found.as_deref().map(ConfigFile::load).transpose()?;
     let names_it = |word: &String| {
         options.target.contains(word)
@@ -194,7 +195,7 @@ fn target_and_config(options: &Options, notes: &mut Vec<String>) -> Result<(Targ
         .is_some()
     {
         notes.push(format!(
-            "The project's {CONFIG_NAME} is for another target, and was not used. Pass --config to use it."
+            "The project's {FILE_NAME} is for another target, and was not used. Pass --config to use it."
         ));
     }
     Ok((target, file))

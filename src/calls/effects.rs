@@ -59,6 +59,12 @@ fn classify(command: &mut Learned) {
     {
         command.profile.kind = Kind::Read;
     }
+    // "Count it as eaten" is no read.
+    let only_sounds_like_a_read = matches!(command.profile.kind, Kind::List | Kind::Read)
+        && super::profile::kind_of_name(&command.profile.name).is_none();
+    if only_sounds_like_a_read && command.mutates && !command.call.args.is_empty() {
+        command.profile.kind = Kind::Other;
+    }
     if command.profile.kind == Kind::Other && !command.mutates && command.profile.role == Role::Own {
         let lists =
             run.payload.as_ref().and_then(payload::list).is_some_and(|items| items.iter().any(shows_ours));

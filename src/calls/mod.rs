@@ -2,19 +2,22 @@
 
 mod call;
 mod effects;
+mod knowledge;
 mod learn;
 mod param;
 mod profile;
 mod references;
 mod repair;
 mod search;
+mod seed;
 mod values;
 mod world;
 
 use std::sync::Arc;
 
 pub use self::call::{Call, Typed, Val};
-pub use self::learn::{Knowledge, Learner};
+pub use self::knowledge::Knowledge;
+pub use self::learn::Learner;
 pub use self::param::{Param, Sort};
 pub use self::profile::{Profile, Role, declared, kind_of_verb};
 pub use self::references::identifying;

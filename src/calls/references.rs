@@ -56,7 +56,11 @@ pub fn is_wanted(command: &Learned, index: usize) -> bool {
         .params
         .iter()
         .position(|other| could_name(other) && (other.name == param.name || !names_a_step(other)));
-    let looks_up = !matches!(profile.kind, Kind::Create | Kind::Init | Kind::Login | Kind::List);
+    let looks_up = match profile.kind {
+        Kind::Create | Kind::Init | Kind::Login => false,
+        Kind::List => param.found.required,
+        _ => true,
+    };
     names_a_step(param)
         || param.name.words().count() > 1
             && param.name.as_str().ends_with(" id")

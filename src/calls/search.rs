@@ -1,6 +1,7 @@
 //! Looks for one command's working call: a first guess, then a bounded number of repairs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::call::{Call, Val};
 use super::param::Sort;
@@ -14,7 +15,9 @@ use crate::words::{Class, Kind, Plain, WORDS};
 
 const ATTEMPTS: usize = 10;
 /// The same answer this often in a row means that the repairs are beside the point.
-const SAME_ANSWERS: usize = 4;
+const SAME_ANSWERS: usize = 3;
+/// A call that fails only after this long got past the parser, and is too dear to try again.
+const SLOW: Duration = Duration::from_secs(4);
 
 type Run<'a> = &'a dyn Fn(Request) -> Result<Arc<Observation>>;
 
@@ -104,7 +107,10 @@ impl Learned {
                 let mut next = self.clone();
                 (repair(&mut next, &clue) && !tried.contains(&next.typed())).then_some(next)
             });
-            match mended.next().filter(|_| tried.len() < attempts && !is_stalled) {
+            match mended
+                .next()
+                .filter(|_| tried.len() < attempts && !is_stalled && observation.outcome.duration < SLOW)
+            {
                 Some(next) => self = next,
                 None => return Ok(best.map_or(self, |(_, best)| best)),
             }

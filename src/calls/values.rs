@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::call::Val;
 use super::param::{Param, Sort};
 use super::{Learned, references};
-use crate::words::{Phrases, Plain, WORDS};
+use crate::words::{Kind, Phrases, Plain, WORDS};
 
 static SAMPLES: LazyLock<Samples> = LazyLock::new(|| {
     toml::from_str(include_str!("../../data/samples.toml")).expect("valid built-in samples")
@@ -86,7 +86,15 @@ impl SampleRecord {
 
 pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
     let param = &command.params[index];
-    let texts = || scalars(param).into_iter().map(Val::Text);
+    // A new record must not clash with one that is there, or pass for a reference to it.
+    let clashes = |text: &str| {
+        param.sort == Sort::Text
+            && command.profile.kind == Kind::Create
+            && text.len() > 1
+            && command.world.knows(text)
+    };
+    let texts =
+        || scalars(param).into_iter().map(|text| Val::Text(if clashes(&text) { twin(&text) } else { text }));
     match param.sort {
         _ if param.is_json_input() => {
             let word = (param.sort != Sort::Switch).then(|| "-".to_owned());
@@ -108,7 +116,7 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
             if references::is_wanted(command, index) {
                 records.chain(texts()).collect()
             } else {
-                texts().chain(records.take(1)).collect()
+                texts().take(1).chain(records.take(2)).chain(texts().skip(1)).collect()
             }
         }
     }
@@ -169,6 +177,7 @@ fn scalars(param: &Param) -> Vec<String> {
                 .declared
                 .as_ref()
                 .and_then(|all| all.get("minimum").or(all.get("min")))
+                .filter(|minimum| minimum.as_f64() > Some(1.0))
                 .map(Value::to_string);
             let numbers = sampled
                 .into_iter()

@@ -130,7 +130,11 @@ impl<'a> Trial<'a> {
     /// Runs a step in the first of its forms that the tool takes.
     fn run_best(&self, step: &'a Step, composed: &Composed<'a>, run: Run) -> Result<Ran<'a>> {
         let attempt = |typed: Typed| {
-            let observation = run(composed.request(&typed))?;
+            // With riders, a repeat already differs from the run that it repeats.
+            let has_riders = step.with.iter().any(|flag| typed.args.contains(flag));
+            let request = composed.request(&typed);
+            let observation =
+                run(Request { repeat: if has_riders { 0 } else { request.repeat }, ..request })?;
             let success_exit = composed.command.map_or(0, |command| command.success_exit);
             Ok::<_, crate::Error>(Ran {
                 name: &step.name,

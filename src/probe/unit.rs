@@ -98,6 +98,7 @@ impl<'a> Unit<'a> {
                     let is_needed = command.base.is_some()
                         && command.call.value(index).is_none()
                         && !param.is_reserved()
+                        && !(param.global && param.is_mode())
                         && is_probed();
                     match work.prober {
                         Some(_) if is_needed => command.including(index, &observe).map(Some),

@@ -38,6 +38,10 @@ static NAMED: LazyLock<Named> = LazyLock::new(|| {
     tables.into_iter().map(|(name, table)| (name, (table, OnceLock::new()))).collect()
 });
 
+static FINDINGS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../data/findings.toml")).expect("valid built-in wording")
+});
+
 fn named(name: &Value) -> Result<Condition, String> {
     let known = || NAMED.keys().cloned().collect::<Vec<_>>().join(", ");
     let (table, read) = name
@@ -153,11 +157,15 @@ impl Miss<'_> {
     pub fn describe(&self, facts: &dyn Lookup) -> String {
         let Some(pointer) = self.pointer else { return "the condition does not hold".to_owned() };
         let name = format!("{}{}", pointer.fact, pointer.inside.replace('/', "."));
-        match (&self.difference, facts.get(pointer)) {
-            (Some(difference), _) => difference.clone(),
-            (None, Value::Null) => format!("{name} is absent"),
-            (None, value @ Value::String(_)) => format!("{name} is \"{}\"", brief(value)),
-            (None, value) => format!("{name} is {}", brief(value)),
+        let value = facts.get(pointer);
+        let text = brief(value);
+        let wording = FINDINGS.get(&format!("{name}={text}")).or_else(|| FINDINGS.get(&name));
+        match (&self.difference, wording, value) {
+            (Some(difference), ..) => difference.clone(),
+            (_, Some(wording), _) => wording.replace("{}", &text),
+            (.., Value::Null) => format!("{name} is absent"),
+            (.., Value::String(_)) => format!("{name} is \"{text}\""),
+            _ => format!("{name} is {text}"),
         }
     }
 }
@@ -185,7 +193,7 @@ mod tests {
     fn a_value_a_list_and_a_schema_are_all_tests() {
         let run = json!({"exit": 2, "error": {"code": "bad"}});
         assert_eq!(miss("'/exit' = 2", run.clone()), None);
-        assert_eq!(miss("'/exit' = [0, 1]", run.clone()).as_deref(), Some("exit is 2"));
+        assert_eq!(miss("'/exit' = [0, 1]", run.clone()).as_deref(), Some("exit 2"));
         assert_eq!(
             miss("'/error/code' = { pattern = '^[A-Z]+$' }", run.clone()).as_deref(),
             Some("error.code is \"bad\"")

@@ -14,6 +14,10 @@ use crate::{Error, Result};
 const DEPTH: usize = 4;
 
 pub fn add(catalogue: &mut Catalogue, folder: &Path) -> Result<()> {
+    if folder.is_file() {
+        let message = format!("{} is a file, not a folder of rules", folder.display());
+        return Err(Error::new(ErrorKind::Usage, INVALID_RULE, message, "Name the folder that holds it."));
+    }
     let paths = rule_files(folder, DEPTH)?;
     if paths.is_empty() {
         let message = format!("{} holds no rule file", folder.display());

@@ -90,7 +90,9 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("same", |value, other| {
         require(value == other).map_err(|_| Some(format!("{}, against {}", brief(value), brief(other))))
     }),
-    ("differs", |value, other| require(value != other)),
+    ("differs", |value, other| {
+        require(value != other).map_err(|_| Some(format!("the same again: {}", brief(value))))
+    }),
     ("includes", includes),
     ("overlaps", |value, other| require(members(value).iter().any(|member| members(other).contains(member)))),
     ("same_shape", same_shape),

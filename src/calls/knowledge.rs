@@ -1,0 +1,162 @@
+//! All the tool's commands, with what is known of each and of how they relate.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::profile::kind_of_name;
+use super::references::{Affinity, affinity};
+use super::values::SampleRecord;
+use super::{Call, Learned, Param, Profile, Role, Standing, Val, World};
+use crate::config::Config;
+use crate::surface::Surface;
+use crate::words::Kind;
+
+/// How many commands' records one command is given.
+pub(super) const PROVIDERS: usize = 3;
+
+/// All that was learned by calling the tool.
+#[derive(Debug, Default)]
+pub struct Knowledge {
+    pub commands: Vec<Learned>,
+    /// The config's files only.
+    pub blank: World,
+    /// After set-up, `init` and `login`, with no records.
+    pub empty: World,
+    /// Files that reading commands change, and that are therefore not state.
+    pub restless_files: BTreeSet<String>,
+    /// Set-up steps of the config that failed.
+    pub notes: Vec<String>,
+}
+
+impl Knowledge {
+    /// The commands as the help and the config describe them, none of them run yet.
+    pub fn unlearned(tool: &str, surface: &Surface, config: &Config) -> Self {
+        let plants = config.files.iter().map(|(path, content)| Val::file(path.clone(), content.clone()));
+        let blank = World::with_plants(plants.collect());
+        let globals: Vec<Param> =
+            surface.global_parameters.iter().map(|found| Param::new(found.clone(), true)).collect();
+        let describe = |(index, command): (usize, &crate::surface::Command)| {
+            let mut command = command.clone();
+            let mut params: Vec<Param> =
+                command.parameters.drain(..).map(|found| Param::new(found, false)).collect();
+            // Many frameworks repeat the root's flags on every page.
+            params.retain(|param| !globals.iter().any(|global| global.found == param.found));
+            let unshadowed =
+                globals.iter().filter(|global| !params.iter().any(|own| own.found.flag == global.found.flag));
+            params.extend(unshadowed.cloned().collect::<Vec<_>>());
+            let settings = config.commands.get(&command.name()).cloned().unwrap_or_default();
+            let mut profile = Profile::of(&command, tool);
+            profile.destructive = settings.destructive.unwrap_or(profile.destructive);
+            profile.streaming = settings.streaming.unwrap_or(profile.streaming);
+            let excluded = settings
+                .exclude
+                .as_ref()
+                .map(|reason| Standing::Withheld(format!("the config excludes it: {reason}")));
+            Learned {
+                index,
+                tool: tool.to_owned(),
+                standing: excluded.unwrap_or_else(|| Standing::stuck("it was not run", "")),
+                command,
+                params,
+                profile,
+                settings,
+                call: Call::default(),
+                world: blank.clone(),
+                base: None,
+                success_exit: 0,
+                endless: false,
+                network: false,
+                mutates: false,
+                reads_stdin: false,
+                sample: Arc::default(),
+                focus: None,
+            }
+        };
+        let commands = surface.commands.iter().enumerate().map(describe).collect();
+        Self { commands, empty: blank.clone(), blank, ..Self::default() }
+    }
+
+    /// The working command of a kind that acts on the same records.
+    pub fn peer(&self, command: &Learned, kind: Kind) -> Option<&Learned> {
+        let fits = |peer: &&Learned| peer.works() && peer.profile.kind == kind && !peer.endless;
+        let rank = |peer: &&Learned| {
+            let shares_records = peer.world.steps.iter().any(|step| {
+                step.command.is_some_and(|index| index == command.index || command.world.has_run(index))
+            });
+            (
+                affinity(command, peer) != Affinity::SameNoun,
+                !shares_records,
+                peer.call.args.is_empty() != (kind == Kind::List),
+            )
+        };
+        let related = self
+            .commands
+            .iter()
+            .filter(fits)
+            .filter(|peer| matches!(affinity(command, peer), Affinity::SameNoun | Affinity::Possible));
+        related.min_by_key(rank)
+    }
+
+    /// The commands among `pool` whose records concern a command, the closest first.
+    pub(super) fn providers(&self, command: &Learned, pool: &[usize]) -> Vec<usize> {
+        let rank = |&index: &usize| {
+            let provider = &self.commands[index];
+            let is_named_so = kind_of_name(&provider.profile.name) == Some(provider.profile.kind);
+            let affinity = affinity(command, provider);
+            (affinity > Affinity::None).then_some((
+                Reverse(affinity),
+                provider.profile.batch,
+                !is_named_so,
+                index,
+            ))
+        };
+        let mut ranked: Vec<_> = pool.iter().filter_map(rank).collect();
+        ranked.sort_unstable();
+        ranked.into_iter().map(|(.., index)| index).collect()
+    }
+
+    /// One provider for each sort of record. Loosely related ones count only when no other does.
+    pub(super) fn closest(&self, command: &Learned, pool: &[usize]) -> Vec<usize> {
+        let mut providers = self.providers(command, pool);
+        let is_close = |index: &usize| affinity(command, &self.commands[*index]) >= Affinity::SameNoun;
+        if providers.iter().any(is_close) {
+            providers.retain(is_close);
+        }
+        // Commands without a noun may well make different records.
+        let mut nouns = HashSet::new();
+        providers.retain(|&index| {
+            let profile = &self.commands[index].profile;
+            nouns.insert((
+                &profile.noun,
+                kind_of_name(&profile.name).is_none().then_some(index).filter(|_| profile.noun.is_empty()),
+            ))
+        });
+        providers.truncate(PROVIDERS);
+        providers
+    }
+
+    pub(super) fn select(&self, among: &[usize], test: impl Fn(&Learned) -> bool) -> Vec<usize> {
+        among.iter().copied().filter(|&index| test(&self.commands[index])).collect()
+    }
+
+    /// Lets each command fill files and stdin with what the creator of its records takes.
+    pub(super) fn share_samples(&mut self) {
+        let is_creator = |command: &&Learned| {
+            command.profile.kind == Kind::Create
+                && !command.profile.batch
+                && command.profile.role == Role::Own
+        };
+        let sample =
+            |create: &Learned| (create.profile.noun.clone(), Arc::new(SampleRecord::for_creating(create)));
+        let samples: Vec<(String, Arc<SampleRecord>)> =
+            self.commands.iter().filter(is_creator).map(sample).collect();
+        for command in &mut self.commands {
+            if let Some((_, sample)) =
+                samples.iter().find(|(noun, _)| *noun == command.profile.noun).or(samples.first())
+            {
+                command.sample = sample.clone();
+            }
+        }
+    }
+}

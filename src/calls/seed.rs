@@ -1,0 +1,100 @@
+//! Builds the world that a command is called in: the config's set-up, `init`, `login` and records.
+
+use std::sync::Arc;
+
+use super::learn::CHAIN;
+use super::{Knowledge, Learned, Learner, Step, Typed, World};
+use crate::Result;
+use crate::words::Kind;
+
+impl Learner<'_> {
+    /// Runs calls that the config gives, and notes each that fails.
+    pub(super) fn set_up(
+        &self,
+        mut world: World,
+        calls: &[Vec<String>],
+        notes: &mut Vec<String>,
+    ) -> Result<World> {
+        for args in calls.iter().filter(|_| !self.reads_only) {
+            let typed =
+                Typed { args: args.iter().map(|word| world.fill(word)).collect(), ..Typed::default() };
+            let run = self.prober.observe_and_keep(world.request(&typed))?;
+            if !run.succeeded() {
+                notes.push(format!("The config's set-up step `{}` failed.", args.join(" ")));
+            }
+            world = world.after(Step::of(typed, Kind::Create), &run);
+        }
+        Ok(world)
+    }
+
+    /// Runs the tool's `init` or `login`, after which every other command starts.
+    pub(super) fn open_with(&self, known: &mut Knowledge, all: &[usize], kind: Kind) -> Result<()> {
+        // `auth login` opens the tool, but `init-templates` does not.
+        let most_words = if kind == Kind::Init { 1 } else { 2 };
+        let is_opener = |command: &Learned| {
+            command.profile.kind == kind
+                && !command.command.words.is_empty()
+                && command.profile.name.words().count() <= most_words
+        };
+        let Some(&index) = known.select(all, is_opener).first() else { return Ok(()) };
+        let opener = self.learn_in(known, known.commands[index].clone(), &[])?;
+        let run = opener.observation().filter(|run| opener.works() && !run.changed_files().is_empty());
+        if let Some(run) = run.filter(|_| self.place_in_set_up(known, &opener).is_none()) {
+            known.empty = opener.world.after(opener.step(&opener.call, opener.typed(), &opener.world), &run);
+        }
+        known.commands[index] = opener;
+        Ok(())
+    }
+
+    fn place_in_set_up(&self, known: &Knowledge, command: &Learned) -> Option<usize> {
+        let words = &command.command.words;
+        let is_its_call = |step: &Arc<Step>| {
+            step.command.is_none() && !words.is_empty() && step.typed.args.starts_with(words)
+        };
+        known.empty.steps.iter().position(is_its_call)
+    }
+
+    /// Searches for a command's call in a world that holds the records of `providers`.
+    pub(super) fn learn_in(
+        &self,
+        known: &Knowledge,
+        mut command: Learned,
+        providers: &[usize],
+    ) -> Result<Learned> {
+        // A set-up step is a working call of its command, in the world before that step.
+        if let Some(place) = self.place_in_set_up(known, &command).filter(|_| command.settings.args.is_none())
+        {
+            command.settings.args = Some(self.config.setup[place][command.command.words.len()..].to_vec());
+        }
+        let is_that_step = |place: &usize| {
+            command.settings.args.as_ref().is_some_and(|args| self.config.setup[*place].ends_with(args))
+        };
+        command.world = match self.place_in_set_up(known, &command).filter(is_that_step) {
+            Some(place) => self.set_up(known.blank.clone(), &self.config.setup[..place], &mut Vec::new())?,
+            None if command.settings.setup.is_empty() => providers
+                .iter()
+                .try_fold(known.empty.clone(), |world, &index| self.replay(known, index, world, CHAIN))?,
+            None => self.set_up(known.empty.clone(), &command.settings.setup, &mut Vec::new())?,
+        };
+        command.search(self.prober)
+    }
+
+    /// The world after a command's working call, and after those that it needs.
+    fn replay(&self, known: &Knowledge, index: usize, mut world: World, depth: usize) -> Result<World> {
+        let command = &known.commands[index];
+        if world.has_run(index)
+            || depth == 0
+            || world.steps.iter().any(|step| step.typed.args == command.typed().args)
+        {
+            return Ok(world);
+        }
+        world = self.set_up(world, &command.settings.setup, &mut Vec::new())?;
+        for needed in command.world.steps.iter().filter(|step| step.stored).filter_map(|step| step.command) {
+            world = self.replay(known, needed, world, depth - 1)?;
+        }
+        let typed = command.call.typed(&command.command.words, &command.params, &world);
+        let run = self.prober.observe_and_keep(command.request(&typed, &world))?;
+        let worked = run.exit() == Some(command.success_exit) && !run.reports_error;
+        Ok(if worked { world.after(command.step(&command.call, typed, &world), &run) } else { world })
+    }
+}
