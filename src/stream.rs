@@ -47,7 +47,7 @@ impl Stream {
         let has_bad_number = text.contains("NaN") || text.contains("Infinity");
         let repaired =
             if has_bad_number { NOT_A_NUMBER.replace_all(&text, "${1}null") } else { Cow::from(&text) };
-        stream.split(repaired.trim_start());
+        stream.split(repaired.trim());
         Self { text, ..stream }
     }
 
@@ -124,7 +124,7 @@ mod tests {
     fn log_lines_are_noise_around_the_value() {
         let stream = Stream::read(b"[1] start\n[info] go\n50%\r{\n  \"a\": [1]\n}\ndone\n");
         assert_eq!(stream.values, [json!({"a": [1]})]);
-        assert_eq!(stream.noise, "[1] start\n[info] go\n50%\rdone\n");
+        assert_eq!(stream.noise, "[1] start\n[info] go\n50%\rdone");
     }
 
     #[test]

@@ -95,7 +95,7 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
             let mut failed = vec![false; plan.rules.len()];
             for Judged { place, family, rulings, error } in unit {
                 for (check, ruling) in rulings {
-                    let rule = plan.checks[check].rule;
+                    let (rule, place) = (plan.checks[check].rule, place.of_ruling(&ruling));
                     failed[rule] |= matches!(ruling, Ruling::Fail(_));
                     let keep_all = matches!(ruling, Ruling::Fail(_))
                         && (has_waiver(rule) || is_new(setup, &plan.rules[rule].id, &place));

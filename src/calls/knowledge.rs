@@ -41,7 +41,14 @@ impl Knowledge {
             let mut params: Vec<Param> =
                 command.parameters.drain(..).map(|found| Param::new(found, false)).collect();
             // Many frameworks repeat the root's flags on every page.
-            params.retain(|param| !globals.iter().any(|global| global.found == param.found));
+            params.retain(|param| {
+                !globals.iter().any(|global| {
+                    global.found == param.found
+                        || global.found.flag == param.found.flag
+                            && global.found.declared.is_some()
+                            && param.found.declared.is_none()
+                })
+            });
             let unshadowed =
                 globals.iter().filter(|global| !params.iter().any(|own| own.found.flag == global.found.flag));
             params.extend(unshadowed.cloned().collect::<Vec<_>>());
@@ -73,7 +80,24 @@ impl Knowledge {
                 focus: None,
             }
         };
-        let commands = surface.commands.iter().enumerate().map(describe).collect();
+        let mut commands: Vec<Learned> = surface.commands.iter().enumerate().map(describe).collect();
+        // Beside `note add`, a command that "adds" something changes a note, and makes none.
+        let is_named = |profile: &Profile| kind_of_name(&profile.name) == Some(Kind::Create);
+        let made: HashSet<String> = commands
+            .iter()
+            .map(|command| &command.profile)
+            .filter(|profile| is_named(profile))
+            .map(|profile| profile.noun.clone())
+            .collect();
+        for Learned { profile, .. } in &mut commands {
+            if profile.kind == Kind::Create
+                && !is_named(profile)
+                && !profile.batch
+                && made.contains(&profile.noun)
+            {
+                profile.kind = Kind::Other;
+            }
+        }
         Self { commands, empty: blank.clone(), blank, ..Self::default() }
     }
 

@@ -123,7 +123,9 @@ impl Learner<'_> {
             self.round(known, &ready, |known, command| {
                 // A creator is tried alone first, or it might conflict with another of the same records.
                 let is_due = |index: &usize| {
-                    command.base.is_some() || affinity(command, &known.commands[*index]) == Affinity::Named
+                    command.base.is_some()
+                        || command.profile.kind != Kind::Create
+                        || affinity(command, &known.commands[*index]) == Affinity::Named
                 };
                 let providers: Vec<usize> =
                     known.providers(command, &creators).into_iter().filter(is_due).take(PROVIDERS).collect();
@@ -161,6 +163,13 @@ impl Learner<'_> {
             known.select(&helpers, |command| command.profile.kind == Kind::Context).first().copied();
         self.round(known, &stuck, |known, command| {
             let mut helpers = known.providers(command, &helpers);
+            // `comment add ID` may want the id of a record that nothing in its help names.
+            let is_unrelated = |other: &Learned| {
+                other.profile.role == command.profile.role
+                    && affinity(command, other) == Affinity::None
+                    && other.index != command.index
+            };
+            helpers.extend(known.select(creators, is_unrelated).into_iter().take(PROVIDERS));
             helpers.sort_by_key(|&index| {
                 (command.world.has_run(index), known.commands[index].profile.kind == Kind::Delete)
             });
@@ -214,7 +223,7 @@ fn with_their_providers(known: &Knowledge, all: &[usize], wanted: &[usize]) -> V
 fn lacks_state(command: &Learned) -> bool {
     command.observation().is_some_and(|run| match run.class() {
         Class::NotFound | Class::Conflict | Class::Precondition => true,
-        Class::General => run.code().is_some(),
+        Class::General => run.code().is_some() || run.crashed(),
         Class::Usage => {
             run.code().is_some()
                 && command.call.args.iter().any(|arg| matches!(arg.value, Val::Text(_) | Val::Record(_)))

@@ -129,11 +129,33 @@ impl Learned {
     pub fn looked_up(&self) -> Option<usize> {
         let is_record = |index: &usize| matches!(self.call.value(*index), Some(Val::Record(_)));
         self.open_params().find(is_record).or_else(|| {
-            // With no record to be had, the command still says that it looked for one.
-            let looks_up =
-                matches!(self.profile.kind, Kind::Read | Kind::Delete | Kind::Update) && !self.works();
-            self.open_params().find(|&index| looks_up && references::is_wanted(self, index))
+            // The call may lack a record, or have had to guess at its id.
+            let looks_up = matches!(self.profile.kind, Kind::Read | Kind::Delete | Kind::Update);
+            let expects_one = |&index: &usize| {
+                references::is_wanted(self, index) && (!self.works() || self.reference(index).is_some())
+            };
+            self.open_params().filter(|_| looks_up).find(expects_one)
         })
+    }
+
+    /// The record that a parameter names in the call, or else the one that it should take.
+    pub fn reference(&self, index: usize) -> Option<world::Reference> {
+        match self.call.value(index)? {
+            Val::Record(reference) => Some(reference.clone()),
+            _ => {
+                let is_own = |reference: &world::Reference| {
+                    self.world.steps.iter().any(|step| {
+                        step.command == reference.command
+                            && step.kind == Kind::Create
+                            && step.noun == self.profile.noun
+                    })
+                };
+                references::candidates(self, &self.params[index])
+                    .into_iter()
+                    .next()
+                    .filter(|reference| self.params[index].name.as_str().ends_with("id") && is_own(reference))
+            }
+        }
     }
 
     /// The parameters in the call that a repair may change.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::surface::{Parameter, ValueKind};
-use crate::words::{Plain, WORDS};
+use crate::words::{Plain, WORDS, singular};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -25,6 +25,8 @@ pub struct Param {
     pub found: Arc<Parameter>,
     pub name: Plain,
     pub sort: Sort,
+    /// The sorts of record that it may name: the words of its name, and for a bare id, of its description.
+    pub nouns: Arc<[String]>,
     /// One of the root's flags.
     pub global: bool,
     /// It must stand before the command's words.
@@ -36,7 +38,10 @@ pub struct Param {
 impl Param {
     pub fn new(found: Parameter, global: bool) -> Self {
         let name = Plain::of_name(&found.name);
+        let description =
+            Plain::of(if matches!(name.as_str(), "id" | "ids") { &found.description } else { "" });
         Self {
+            nouns: name.words().chain(description.words()).map(singular).collect(),
             sort: sort(&found, &name),
             found: Arc::new(found),
             name,

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::param::Param;
 use super::world::{Field, Reference, Step};
 use super::{Learned, values};
-use crate::words::{Kind, Plain, WORDS, singular};
+use crate::words::{Kind, Plain, WORDS};
 
 /// How closely one command's records concern another command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,8 +19,7 @@ pub enum Affinity {
 }
 
 fn names(param: &Param, noun: &str) -> bool {
-    !noun.is_empty()
-        && param.name.words().any(|word| word.as_bytes()[0] == noun.as_bytes()[0] && singular(word) == noun)
+    param.nouns.iter().any(|named| named == noun)
 }
 
 pub fn affinity(command: &Learned, provider: &Learned) -> Affinity {

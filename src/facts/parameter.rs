@@ -121,7 +121,7 @@ impl ParameterFacts<'_> {
 
     /// For the step that made the record and each that listed it, the likeliest id in its output.
     fn offered(&self) -> Option<Vec<String>> {
-        let Some(Val::Record(reference)) = self.value() else { return None };
+        let reference = self.command.reference(self.index)?;
         let steps = &self.command.world.steps;
         let source = steps.iter().rev().find(|step| step.command == reference.command)?;
         let is_same_record = |step: &&std::sync::Arc<crate::calls::Step>| {

@@ -73,9 +73,11 @@ impl RunFacts<'_> {
         let run = &self.run;
         let streams_on =
             run.outcome.end == End::TimedOut && !run.stdout.text.is_empty() && !run.reports_error;
-        run.succeeded()
-            || streams_on
-            || run.exit() == Some(self.success_exit) && run.delivered_despite_status()
+        let exits_as_usual = run.exit() == Some(self.success_exit)
+            && !run.stdout.text.is_empty()
+            && !run.reports_error
+            && run.code().is_none();
+        run.succeeded() || streams_on || exits_as_usual
     }
 
     fn signal(&self) -> Option<i32> {

@@ -15,7 +15,7 @@ use crate::target::Target;
 use crate::words::WORDS;
 
 const EXCERPT: usize = 300;
-const LONGEST_ARGUMENT: usize = 120;
+pub const LONGEST_NAME: usize = 120;
 const MOST_ARGUMENTS: usize = 30;
 
 /// Writes evidence for one audit.
@@ -46,8 +46,8 @@ impl Witness {
         let subject = trial.subject;
         let file = subject.file.as_ref().map(|sheet| sheet.source.0.path.clone());
         let mut evidence = Evidence {
-            command: clip(&subject.command_name(), LONGEST_ARGUMENT),
-            parameter: subject.parameter_label().map(|label| clip(&label, LONGEST_ARGUMENT)),
+            command: clip(&subject.command_name(), LONGEST_NAME),
+            parameter: subject.parameter_label().map(|label| clip(&label, LONGEST_NAME)),
             expected,
             actual,
             file,
@@ -102,7 +102,7 @@ impl Witness {
     ) {
         let script = Script::new(world, typed);
         let steady = |text: &str| without_times(&script.with_variables(text));
-        let argument = |word: &String| ends(&steady(word), LONGEST_ARGUMENT).replace(INVALID_BYTE, "\\xff");
+        let argument = |word: &String| ends(&steady(word), LONGEST_NAME).replace(INVALID_BYTE, "\\xff");
         evidence.argv = typed.args.iter().take(MOST_ARGUMENTS).map(argument).collect();
         evidence.actual = steady(&evidence.actual);
         evidence.expected = steady(&evidence.expected);
@@ -144,8 +144,13 @@ fn ends(text: &str, characters: usize) -> String {
     }
 }
 
-/// Times in a response would make two reports on one tool differ.
+/// Times in a response, and the thread id in a panic, would make two reports on one tool differ.
 fn without_times(text: &str) -> String {
+    let thread_id = text
+        .split_once(") panicked at")
+        .and_then(|(before, _)| before.rsplit_once(" ("))
+        .map(|(_, id)| format!(" ({id}) panicked"));
+    let text = thread_id.map_or_else(|| text.to_owned(), |id| text.replace(&id, " panicked"));
     let is_part = |c: char| c.is_ascii_digit() || "-:.TZ+".contains(c);
     let pieces = text.split_inclusive(|c| !is_part(c)).map(|piece| {
         let word = piece.trim_end_matches(|c| !is_part(c));

@@ -5,6 +5,7 @@ use crate::calls::{Learned, Standing};
 use crate::probe::{Obstacle, Planned, Trial};
 use crate::report::Evidence;
 use crate::rules::format::Excuse;
+use crate::rules::pointer::Pointer;
 use crate::run::End;
 
 pub enum Ruling {
@@ -61,18 +62,37 @@ pub fn rule(planned: &Planned, trial: &Trial, witness: &Witness) -> Ruling {
     if let Some(miss) = check.expect.miss(trial) {
         let actual =
             check.actual.as_ref().map_or_else(|| miss.describe(trial), |actual| actual.describe(trial));
-        return Ruling::Fail(Box::new(witness.evidence(
-            trial,
-            miss.pointer,
-            check.expected.describe(trial),
-            actual,
-        )));
+        let mut evidence = witness.evidence(trial, miss.pointer, check.expected.describe(trial), actual);
+        if let Some(other) = other_command(planned, trial, miss.pointer) {
+            (evidence.command, evidence.parameter) = (other.name(), None);
+        }
+        return Ruling::Fail(Box::new(evidence));
     }
     let Some(agreement) = &check.agree else { return Ruling::Pass };
     let value = agreement.value.describe(trial);
     let actual = check.actual.as_ref().map_or_else(|| value.clone(), |actual| actual.describe(trial));
     let evidence = Box::new(witness.evidence(trial, None, check.expected.describe(trial), actual));
     Ruling::Claim { key: agreement.key.describe(trial), value, evidence }
+}
+
+/// The command at fault, when a step called one that is not the subject's.
+fn other_command<'a>(planned: &Planned, trial: &Trial<'a>, at: Option<&Pointer>) -> Option<&'a Learned> {
+    let ran = trial.ran(at?.step()?)?;
+    let is_only_step_judged = planned
+        .check
+        .expect
+        .pointers()
+        .iter()
+        .all(|pointer| pointer.step().is_none_or(|step| step == ran.name));
+    match trial.subject.plain() {
+        Some(subject) => ran.command.filter(|command| command.index != subject.index && is_only_step_judged),
+        None => ran.command.or_else(|| {
+            let is_called = |command: &&Learned| {
+                !command.command.words.is_empty() && ran.done.typed.args.starts_with(&command.command.words)
+            };
+            trial.subject.context.tool.knowledge.commands.iter().find(is_called)
+        }),
+    }
 }
 
 /// What the audit itself did to a run that the check reads.

@@ -1,10 +1,13 @@
 //! Adds up the rulings on one check.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::evidence::LONGEST_NAME;
 use super::ruling::Ruling;
 use crate::probe::{Obstacle, Trial};
 use crate::report::{Evidence, Finding};
+use crate::stream::clip;
 
 /// The report shows no more counterexamples for a rule than this.
 pub const SHOWN: usize = 3;
@@ -20,6 +23,21 @@ pub struct Place {
 impl Place {
     pub fn finding(&self, rule: &str) -> Finding {
         Finding { rule: rule.to_owned(), command: self.command.clone(), parameter: self.parameter.clone() }
+    }
+
+    /// The place, moved to the command that a failure's evidence shows where that is another.
+    pub fn of_ruling(&self, ruling: &Ruling) -> Cow<'_, Self> {
+        match ruling {
+            Ruling::Fail(evidence)
+                if evidence.parameter.is_none() && evidence.command != clip(&self.command, LONGEST_NAME) =>
+            {
+                Cow::Owned(Self {
+                    command: evidence.command.clone(),
+                    parameter: evidence.file.clone().unwrap_or_default(),
+                })
+            }
+            _ => Cow::Borrowed(self),
+        }
     }
 
     pub fn of(trial: &Trial) -> Self {

@@ -18,7 +18,7 @@ pub struct Composed<'a> {
     pub world: World,
     pub set_up: usize,
     form: Form,
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     streams: StreamSetting,
     repeat: u8,
 }

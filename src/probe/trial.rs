@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::compose::Composed;
 use super::subject::{Subject, inside};
 use crate::Result;
-use crate::calls::{Learned, Step as Done, Typed, World};
+use crate::calls::{Call, Learned, Role, Step as Done, Typed, World};
 use crate::facts::{RecordedFacts, RunFacts, Sheet, Source};
 use crate::observe::{Observation, Request, payload};
 use crate::rules::format::{Family, Step};
@@ -127,6 +127,27 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
+    /// A tool may want its global flags before the command, but not on one command alone.
+    fn is_taken_after_elsewhere(&self, composed: &Composed, run: Run) -> Result<bool> {
+        let is_fit = |other: &&Learned| {
+            let has_its_own = other.params.iter().any(|param| {
+                !param.global
+                    && param.spellings().any(|flag| composed.flags.iter().any(|given| given == flag))
+            });
+            other.works()
+                && !other.endless
+                && !has_its_own
+                && other.profile.role == Role::Own
+                && composed.command.is_some_and(|command| command.index != other.index)
+        };
+        let Some(other) = self.subject.context.tool.knowledge.commands.iter().find(is_fit) else {
+            return Ok(false);
+        };
+        let call = Call { trailing: composed.flags.clone(), ..other.call.clone() };
+        let typed = call.typed(&other.command.words, &other.params, &other.world);
+        Ok(run(other.request(&typed, &other.world))?.succeeded())
+    }
+
     /// Runs a step in the first of its forms that the tool takes.
     fn run_best(&self, step: &'a Step, composed: &Composed<'a>, run: Run) -> Result<Ran<'a>> {
         let attempt = |typed: Typed| {
@@ -159,7 +180,10 @@ impl<'a> Trial<'a> {
                     break;
                 }
                 let ran = attempt(typed)?;
-                if ran.facts.source.ok() {
+                let is_other_place = first.is_some() && step.or.is_empty();
+                if ran.facts.source.ok()
+                    && !(is_other_place && self.is_taken_after_elsewhere(composed, run)?)
+                {
                     return Ok(Some(ran));
                 }
                 first.get_or_insert(ran);
