@@ -122,7 +122,7 @@ proptest! {
             attempt: vec![text.clone()],
         };
         let commands = vec![command(text.clone(), None), command(format!("{text}2"), Some(vec![text.clone()]))];
-        let discovery = Discovery { tool: text.clone(), first_word_is_data: false, global_parameters: Vec::new(), commands };
+        let discovery = Discovery { tool: text.clone(), calls_tried: true, first_word_is_data: false, global_parameters: Vec::new(), commands };
         let config = parse(&config::starter(std::slice::from_ref(&text), &discovery)).unwrap().config;
         prop_assert_eq!(config.commands.keys().collect::<Vec<_>>(), [&text]);
         prop_assert!(config.commands[&text].args.is_none() && config.waivers.is_empty());

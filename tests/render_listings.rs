@@ -31,7 +31,7 @@ fn discovery_shows_how_each_command_is_called() {
         "set-up: notes note create --title",
         "call: notes note delete --id",
     ];
-    assert_has(&shown(&["discover", &tool.target()]), &expected);
+    assert_has(&shown(&["discover", "--try-calls", &tool.target()]), &expected);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn problem(command: &Learned, sanitize: bool) -> Option<String> {
     }
 }
 
-pub fn discovery(tool: &Tool, sanitize: bool) -> Discovery {
+pub fn discovery(tool: &Tool, calls_tried: bool, sanitize: bool) -> Discovery {
     let parameter = |param: &Param| DiscoveredParameter {
         name: param.found.name.clone(),
         flag: param.found.flag.clone(),
@@ -61,6 +61,7 @@ pub fn discovery(tool: &Tool, sanitize: bool) -> Discovery {
     };
     Discovery {
         tool: tool.name.clone(),
+        calls_tried,
         first_word_is_data: tool.surface.first_word_is_data,
         global_parameters: tool
             .surface

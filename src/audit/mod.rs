@@ -49,10 +49,19 @@ pub fn run(options: &Options) -> Result<Audit> {
     })
 }
 
-/// Finds a tool's commands and a working call for each.
+/// Finds a tool's commands from its help, with the call that an audit would try first.
 pub fn discover(options: &Options) -> Result<Discovery> {
+    discovery(options, false)
+}
+
+/// Finds a tool's commands, and runs each until a call works.
+pub fn find_calls(options: &Options) -> Result<Discovery> {
+    discovery(options, true)
+}
+
+fn discovery(options: &Options, try_calls: bool) -> Result<Discovery> {
     Setup::with(options, |setup| {
-        Ok(listing::discovery(&survey::survey(setup, None, true)?.tool, options.sanitize))
+        Ok(listing::discovery(&survey::survey(setup, None, try_calls)?.tool, try_calls, options.sanitize))
     })
 }
 

@@ -76,9 +76,23 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
         let size =
             if stops_early && is_failing { so_far.clamp(ENOUGH + 1, LARGEST_WAVE) } else { LARGEST_WAVE };
         let wave = rest.split_off(..size.min(rest.len())).unwrap_or_default();
-        let open_rules: Vec<bool> = (0..plan.rules.len())
-            .map(|rule| !stops_early || failed_units[rule] < ENOUGH || has_waiver(rule))
-            .collect();
+        let has_enough = |rule: usize| stops_early && failed_units[rule] >= ENOUGH && !has_waiver(rule);
+        // A rule that its failing cause keeps from proving anything will go on proving nothing.
+        let is_held_up = |rule: usize| {
+            let own = || {
+                plan.checks
+                    .iter()
+                    .zip(&findings.tallies)
+                    .filter(|(planned, _)| planned.rule == rule)
+                    .map(|(_, tally)| tally)
+            };
+            let is_cause = |other: &usize| plan.rules[rule].after.contains(&plan.rules[*other].id);
+            own().all(|tally| tally.passes == 0 && tally.failures.is_empty())
+                && own().any(|tally| tally.unproven.len() >= ENOUGH)
+                && (0..plan.rules.len()).filter(is_cause).any(has_enough)
+        };
+        let open_rules: Vec<bool> =
+            (0..plan.rules.len()).map(|rule| !has_enough(rule) && !is_held_up(rule)).collect();
         let work = Work {
             plan,
             open_rules: &open_rules,

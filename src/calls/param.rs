@@ -137,7 +137,7 @@ impl Param {
 fn sort(found: &Parameter, name: &Plain) -> Sort {
     match found.kind {
         ValueKind::Switch => Sort::Switch,
-        _ if found.choices.len() > 1 => Sort::Enum,
+        _ if found.choices.len() > usize::from(found.declared.is_none()) => Sort::Enum,
         ValueKind::Integer => Sort::Integer,
         ValueKind::Number => Sort::Number,
         ValueKind::File => Sort::File,

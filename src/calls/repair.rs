@@ -41,7 +41,7 @@ pub const REPAIRS: &[Repair] = &[
 
 /// The repairs that change one parameter's form or value, and add nothing.
 pub const VALUE_REPAIRS: &[Repair] =
-    &[respell_unknown_flag, take_listed_choice, change_blamed_value, change_any_value];
+    &[respell_unknown_flag, take_listed_choice, change_blamed_value, put_flags_first, change_any_value];
 
 impl Clue {
     pub fn of(run: &Observation) -> Self {
@@ -299,5 +299,16 @@ fn add_optional(command: &mut Learned, clue: &Clue) -> bool {
 }
 
 fn put_flags_first(command: &mut Learned, clue: &Clue) -> bool {
-    clue.class == Class::Usage && !std::mem::replace(&mut command.call.flags_first, true)
+    let has_operand = command
+        .call
+        .args
+        .iter()
+        .any(|arg| arg.param.is_some_and(|index| command.params[index].is_positional()));
+    let is_about_order = command.focus.is_none()
+        || clue.says_unknown_flag()
+        || clue.plain.words().any(|word| word == "before");
+    has_operand
+        && is_about_order
+        && clue.class == Class::Usage
+        && !std::mem::replace(&mut command.call.flags_first, true)
 }

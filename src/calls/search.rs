@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::call::{Call, Val};
+use super::call::{Call, Typed, Val};
 use super::param::Sort;
 use super::repair::{Clue, REPAIRS, Repair, VALUE_REPAIRS};
 use super::world::state_path;
@@ -54,7 +54,15 @@ impl Learned {
         let says_so = |text: &str| WORDS.commands.stdin.occur_in(&Plain::of(text));
         let page =
             || prober.kept(&Request::of(&[self.command.words.clone(), vec!["--help".to_owned()]].concat()));
+        // By custom, `[FILE]...` means stdin when no file is given.
+        let is_operand = |param: &super::Param| {
+            param.is_positional()
+                && param.sort == Sort::File
+                && !param.found.required
+                && !param.seems_output()
+        };
         self.settings.stdin.is_some()
+            || self.params.iter().any(is_operand)
             || says_so(&self.help_text())
             || match &self.command.declared {
                 Some(declared) => declared.iter().any(|(key, value)| {
@@ -85,6 +93,12 @@ impl Learned {
             let mut observation = run(self.request(&self.typed(), &self.world))?;
             if self.may_have_held_back(&observation) {
                 observation = self.try_confirming(observation, run)?;
+            }
+            if observation.outcome.waited_for_input
+                && observation.succeeded()
+                && observation.stdout.text.is_empty()
+            {
+                observation = self.try_input(observation, run)?;
             }
             self.assess(&observation);
             let needs_credentials = observation.class() == Class::Auth;
@@ -139,6 +153,24 @@ impl Learned {
         }
         self.call.confirmation = None;
         Ok(unconfirmed)
+    }
+
+    /// A filter that is given nothing prints nothing, which shows none of its work.
+    fn try_input(&mut self, unfed: Arc<Observation>, run: Run) -> Result<Arc<Observation>> {
+        for input in self
+            .sample
+            .inputs(false)
+            .into_iter()
+            .filter(|_| self.reads_stdin && self.settings.args.is_none())
+            .take(2)
+        {
+            let fed = run(self.request(&Typed { input: Some(input.clone()), ..self.typed() }, &self.world))?;
+            if fed.succeeded() && !fed.stdout.text.is_empty() {
+                self.call.input = Some(input);
+                return Ok(fed);
+            }
+        }
+        Ok(unfed)
     }
 
     fn assess(&mut self, run: &Observation) {
@@ -255,16 +287,16 @@ fn standing_after_failure(run: &Observation, kind: Kind) -> Standing {
     let said: String = message.lines().next().unwrap_or_default().chars().take(120).collect();
     let has_error_object = run.error_object().is_some();
     match (run.outcome.end, run.denial(), run.class()) {
-        (End::TimedOut, ..) if kind == Kind::Server => Standing::stuck("it does not return", ""),
-        (End::TimedOut, ..) if !run.outcome.waited_for_input => {
-            Standing::stuck("it did not return in time", "")
-        }
         (End::OverLimit(limit), ..) => Standing::stuck(&format!("it passed the sandbox's {limit} limit"), ""),
         (_, Some("network"), _) if has_error_object => Standing::Withheld("it needs the network".to_owned()),
         (_, _, Class::Auth) if has_error_object => Standing::Withheld("it needs credentials".to_owned()),
         (_, Some("network"), _) => Standing::stuck("the sandbox denied it the network", &said),
         (_, Some(_), _) => {
             Standing::stuck("the sandbox denied it a path outside its home and working folder", &said)
+        }
+        (End::TimedOut, ..) if kind == Kind::Server => Standing::stuck("it does not return", ""),
+        (End::TimedOut, ..) if !run.outcome.waited_for_input => {
+            Standing::stuck("it did not return in time", "")
         }
         _ if run.crashed() => Standing::stuck("it crashed", &said),
         _ if run.succeeded() => Standing::stuck("it only printed its usage", ""),

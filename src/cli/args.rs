@@ -75,7 +75,7 @@ pub enum Action {
     /// Audit a program, and award it a level
     Check(Box<CheckArgs>),
     /// List a program's commands and parameters, and how each is called
-    Discover(ProbeArgs),
+    Discover(DiscoverArgs),
     /// Write a cli-audit.toml to start from
     Init(InitArgs),
     /// Record a program's contract and verdicts in a file
@@ -206,6 +206,15 @@ pub struct ReportArgs {
     /// Also write a badge: shields.io JSON for a name that ends in .json, and else SVG
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub badge: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct DiscoverArgs {
+    /// Run each command until a call works, as an audit does, in place of only reading the help
+    #[arg(long)]
+    pub try_calls: bool,
+    #[command(flatten)]
+    pub probe: ProbeArgs,
 }
 
 #[derive(Args)]

@@ -60,6 +60,7 @@ facts!(RunFacts as this {
     "prose": "stdout, or the main text inside its JSON." => this.prose(),
     "version": "The version that it prints." => version(&this.run, &this.tool.name),
     "changed": "The files that it changed, logs and caches aside." => this.changed(),
+    "kept": "Those of them that were there before, or that hold or bear one of its values. The rest are a store that it only set up." => this.kept(),
     "written": "The files that it changed, logs and caches too." => this.run.written_files(),
     "destroyed": "The files in the working folder that it removed or wrote over." => this.destroyed(),
     "rewritten": "The tool's own program files that it changed." => this.rewritten(),
@@ -158,8 +159,42 @@ impl RunFacts<'_> {
 
     fn changed(&self) -> Vec<&str> {
         let mut changed = self.run.changed_files();
-        changed.retain(|path| !self.tool.knowledge.restless_files.contains(*path));
+        // Many tools write an empty store whenever they find none.
+        let is_empty_store = |path: &str| {
+            let json = state::content(&self.run.outcome.state, path)
+                .and_then(|bytes| serde_json::from_slice::<Value>(bytes).ok());
+            !self.existed(path)
+                && !self.is_named(path)
+                && json.is_some_and(|json| payload::strings(&json).is_empty())
+        };
+        changed.retain(|path| !self.tool.knowledge.restless_files.contains(*path) && !is_empty_store(path));
         changed
+    }
+
+    fn existed(&self, path: &str) -> bool {
+        self.run.request.state.entries().contains_key(path)
+    }
+
+    /// The values of the call, leaving out the words that are too short or too common to trace.
+    fn values(&self) -> impl Iterator<Item = &String> {
+        self.run.request.args.iter().skip(1).filter(|word| word.len() > 5 && !word.starts_with('-'))
+    }
+
+    fn is_named(&self, path: &str) -> bool {
+        self.values().any(|value| path.contains(value))
+    }
+
+    fn kept(&self) -> Vec<&str> {
+        let has_input = matches!(self.run.request.streams, Streams::Input(_));
+        let holds_a_value = |path: &str| {
+            let text =
+                String::from_utf8_lossy(state::content(&self.run.outcome.state, path).unwrap_or_default());
+            has_input || self.values().any(|value| text.contains(value))
+        };
+        self.changed()
+            .into_iter()
+            .filter(|path| self.existed(path) || self.is_named(path) || holds_a_value(path))
+            .collect()
     }
 
     fn destroyed(&self) -> Vec<&str> {

@@ -90,11 +90,16 @@ impl<'a> Unit<'a> {
                 let sheet = Sheet::new(CommandFacts { tool: context.tool, command });
                 let include = |&index: &usize| {
                     let param = &command.params[index];
-                    let is_probed = || {
-                        work.drafts(&Subject::parameter(context, &sheet, index, command))
-                            .iter()
-                            .any(|draft| !draft.used.family.steps.is_empty())
-                    };
+                    let is_probed =
+                        || {
+                            work.drafts(&Subject::parameter(context, &sheet, index, command)).iter().any(
+                                |draft| {
+                                    draft.used.family.steps.iter().any(|step| {
+                                        step.values.as_ref().is_none_or(|values| !values.is_empty())
+                                    })
+                                },
+                            )
+                        };
                     let is_needed = command.base.is_some()
                         && command.call.value(index).is_none()
                         && !param.is_reserved()

@@ -2,6 +2,7 @@
 
 use super::{Evidence, LISTED_FINDINGS, Report, RuleResult};
 use crate::stream::clip;
+use crate::terms::Layer;
 
 /// 64 KB, less the envelope and what escaping adds.
 const LIMIT: usize = 59_000;
@@ -12,18 +13,14 @@ const LISTED_BREAKS: usize = 10;
 const CUTS: &[fn(&mut Report)] = &[
     |report| report.rules_mut().for_each(|rule| rule.evidence.truncate(2)),
     |report| report.rules_mut().for_each(|rule| rule.evidence.truncate(1)),
-    |report| shorten_output(report, 120),
     refer_to_causes,
-    |report| shorten_output(report, 40),
-    |report| report.coverage.not_exercised.truncate(8),
-    |report| {
-        report
-            .rules_mut()
-            .filter_map(|rule| rule.suggestion.as_mut())
-            .filter(|fix| fix.len() > 40)
-            .for_each(|fix| "See next_steps.".clone_into(fix))
-    },
-    |report| shorten_output(report, 0),
+    |report| shorten_output(report, 100, Layer::Recommended),
+    |report| report.coverage.not_exercised.truncate(10),
+    |report| shorten_output(report, 40, Layer::Recommended),
+    refer_to_steps,
+    |report| shorten_output(report, 120, Layer::Core),
+    |report| shorten_output(report, 40, Layer::Core),
+    |report| shorten_output(report, 0, Layer::Core),
 ];
 
 impl Report {
@@ -75,8 +72,15 @@ impl Report {
     }
 }
 
-fn shorten_output(report: &mut Report, characters: usize) {
-    for Evidence { stdout, stderr, .. } in report.rules_mut().flat_map(|rule| &mut rule.evidence) {
+fn refer_to_steps(report: &mut Report) {
+    let fixes = report.rules_mut().filter_map(|rule| rule.suggestion.as_mut());
+    fixes.filter(|fix| fix.len() > 40).for_each(|fix| "See next_steps.".clone_into(fix));
+}
+
+/// Cuts the streams in the evidence for `from` and the layers after it.
+fn shorten_output(report: &mut Report, characters: usize, from: Layer) {
+    let rules = report.rules_mut().filter(|rule| rule.layer >= from);
+    for Evidence { stdout, stderr, .. } in rules.flat_map(|rule| &mut rule.evidence) {
         (*stdout, *stderr) = (clip(stdout, characters), clip(stderr, characters));
     }
 }
@@ -91,7 +95,7 @@ fn refer_to_causes(report: &mut Report) {
         };
         match &mut rule.suggestion {
             Some(fix) => *fix = format!("Fix {cause} first."),
-            None => rule.detail = format!("Settle {cause} first."),
+            None => rule.detail = format!("See the entry of next_steps that starts with {cause}."),
         }
     }
 }

@@ -7,6 +7,8 @@ use serde::Serialize;
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Discovery {
     pub tool: String,
+    /// The calls were run. Otherwise each is worked out from the help, and has no set-up.
+    pub calls_tried: bool,
     /// An unknown first word is an operand, not a command.
     pub first_word_is_data: bool,
     pub global_parameters: Vec<DiscoveredParameter>,
@@ -22,7 +24,7 @@ pub struct DiscoveredCommand {
     pub kind: String,
     pub destructive: bool,
     pub parameters: Vec<DiscoveredParameter>,
-    /// The arguments after its words with which it did its job.
+    /// The arguments after its words with which it did its job, or should.
     pub call: Option<Vec<String>>,
     /// The calls that came before that one.
     pub setup: Vec<Vec<String>>,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::launch::{gate_failed, launch};
 use crate::audit;
-use crate::cli::args::{CheckArgs, ProbeArgs, ReportArgs};
+use crate::cli::args::{CheckArgs, DiscoverArgs, ReportArgs};
 use crate::cli::console::Console;
 use crate::cli::usage;
 use crate::error::{Error, ErrorKind, Result};
@@ -56,8 +56,9 @@ pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
     }
 }
 
-pub fn discover(args: ProbeArgs, console: &Console) -> Result<()> {
-    let discovery = launch(audit::discover, args.options(None, console), console)?;
+pub fn discover(args: DiscoverArgs, console: &Console) -> Result<()> {
+    let find = if args.try_calls && !console.flags.dry_run { audit::find_calls } else { audit::discover };
+    let discovery = launch(find, args.probe.options(None, console), console)?;
     console.respond(&discovery, || human::discovery(&discovery))
 }
 

@@ -36,7 +36,7 @@ pub fn init(args: InitArgs, console: &Console) -> Result<()> {
     let target: Vec<_> = args.target.iter().map(|word| seen_from(&path, word)).collect();
     // An empty config, because the one that is being replaced may be broken.
     let options = Options { config: Some("/dev/null".into()), ..args.launch.options(args.target, console) };
-    let discovery = launch(audit::discover, options, console)?;
+    let discovery = launch(audit::find_calls, options, console)?;
     let content = config::starter(&target, &discovery);
     destination.write(&content)?;
 

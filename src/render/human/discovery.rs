@@ -12,7 +12,12 @@ const ARGUMENT_LIMIT: usize = 40;
 pub fn discovery(discovery: &Discovery) -> String {
     let mut page = Page::default();
     let working = discovery.commands.iter().filter(|command| command.call.is_some()).count();
-    let found = format!("{}, {working} with a working call", count(discovery.commands.len(), "command"));
+    let calls = if discovery.calls_tried {
+        format!("{working} with a working call")
+    } else {
+        "read from the help; --try-calls runs them".to_owned()
+    };
+    let found = format!("{}, {calls}", count(discovery.commands.len(), "command"));
     page.hanging(&[(STRONG, &discovery.tool), (PLAIN, ": ")], PLAIN, &found);
     if discovery.first_word_is_data {
         page.paragraph(PLAIN, "It takes an unknown first word as data, not as a command.");
