@@ -316,6 +316,11 @@ pub fn definition() -> Command {
     with_opposites(Cli::command())
 }
 
+/// The global flags alone, which take a fraction of the time to build.
+pub fn without_commands() -> Command {
+    with_opposites(Globals::augment_args(Command::new(super::NAME).disable_help_flag(true)))
+}
+
 /// Gives `--x` a `--no-x` and `--no-x` an `--x`. Of a pair, the last one typed counts.
 fn with_opposites(command: Command) -> Command {
     // Leaves a place in the help after each flag.

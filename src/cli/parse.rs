@@ -24,15 +24,16 @@ pub fn wants_text(arguments: &[OsString]) -> bool {
 }
 
 pub fn parse(arguments: &[OsString]) -> Result<Request> {
-    let arguments =
+    let arguments: Vec<_> =
         arguments.iter().map(|argument| guards::check_argument(argument)).collect::<Result<_>>()?;
+    if let Some(globals) = question_for_root(&arguments) {
+        return Ok(Request { words: Vec::new(), globals, action: None });
+    }
     let root = args::definition();
     let (words, rest) = split_command(&root, arguments)?;
-    let mut flags =
-        rest.iter().take_while(|word| *word != "--").filter_map(|word| flag(&root, word)?.get_long());
-    let is_question = flags.any(|long| QUESTIONS.contains(&long));
+    let is_question = has_question(&root, &rest);
 
-    let mut parser = for_parsing(root, is_question);
+    let mut parser = for_parsing(root, &words, is_question);
     let line = [super::NAME].into_iter().chain(words.iter().chain(&rest).map(String::as_str));
     let parsed = parser.try_get_matches_from_mut(line);
     let command = command_at(&parser, &words);
@@ -45,6 +46,22 @@ pub fn parse(arguments: &[OsString]) -> Result<Request> {
     let globals = Globals::from_arg_matches(&matches).map_err(explain)?;
     let action = (!is_question).then(|| Action::from_arg_matches(&matches)).transpose().map_err(explain)?;
     Ok(Request { words, globals, action })
+}
+
+/// Reads a call such as `--version` without the command tree. Any other call, and any mistake, is
+/// left to the full parser.
+fn question_for_root(arguments: &[String]) -> Option<Globals> {
+    arguments.first().filter(|word| word.starts_with('-'))?;
+    let mut parser = args::without_commands().no_binary_name(true);
+    let matches = parser.try_get_matches_from_mut(arguments).ok()?;
+    guards::check_values(&parser, &matches).ok()?;
+    let globals = Globals::from_arg_matches(&matches).ok()?;
+    has_question(&parser, arguments).then_some(globals)
+}
+
+fn has_question(root: &Command, arguments: &[String]) -> bool {
+    let flags = arguments.iter().take_while(|word| *word != "--");
+    flags.filter_map(|word| flag(root, word)?.get_long()).any(|long| QUESTIONS.contains(&long))
 }
 
 pub fn command_at<'a>(root: &'a Command, words: &[String]) -> &'a Command {
@@ -95,8 +112,8 @@ fn names_program(word: &str) -> bool {
 }
 
 /// Drops the defaults, which the config outranks and the engine applies. A question needs no
-/// command and none of its arguments.
-fn for_parsing(command: Command, is_question: bool) -> Command {
+/// command and none of its arguments. Only the commands that `words` lead through are changed.
+fn for_parsing(command: Command, words: &[String], is_question: bool) -> Command {
     let adjust = |arg: Arg| {
         let required = arg.is_required_set() && !is_question;
         if arg.get_action().takes_values() { arg.default_value(None).required(required) } else { arg }
@@ -108,5 +125,8 @@ fn for_parsing(command: Command, is_question: bool) -> Command {
             groups.iter().fold(command, |command, id| command.mut_group(id, |group| group.required(false)));
         command = command.subcommand_required(false);
     }
-    command.mut_subcommands(|inner| for_parsing(inner, is_question))
+    command.mut_subcommands(|inner| match words {
+        [word, below @ ..] if word == inner.get_name() => for_parsing(inner, below, is_question),
+        _ => inner,
+    })
 }
