@@ -143,8 +143,12 @@ fn dimension_result(
 }
 
 fn coverage(setup: &Setup, survey: &Survey) -> Coverage {
-    let commands =
-        survey.wanted.iter().filter(|_| survey.learned).map(|&index| &survey.tool.knowledge.commands[index]);
+    let commands = survey
+        .wanted
+        .iter()
+        .filter(|_| survey.learned)
+        .map(|&index| &survey.tool.knowledge.commands[index])
+        .filter(|command| command.mode.is_none());
     let not_exercised: Vec<NotExercised> = commands
         .clone()
         .filter_map(|command| {

@@ -25,13 +25,13 @@ pub fn error_of(trial: &Trial) -> Option<(String, String, ErrorContract)> {
 }
 
 pub fn contracts(tool: &Tool, mut errors: Errors) -> BTreeMap<String, Contract> {
-    let commands = &tool.knowledge.commands;
-    let globals = commands.iter().flat_map(|command| &command.params).filter(|param| param.global);
+    let commands = tool.knowledge.listed();
+    let globals = commands.clone().flat_map(|command| &command.params).filter(|param| param.global);
     let mut contracts = BTreeMap::from([(
         String::new(),
         Contract { parameters: parameters(globals), ..Contract::default() },
     )]);
-    contracts.extend(commands.iter().map(|command| (command.name(), contract(command))));
+    contracts.extend(commands.map(|command| (command.name(), contract(command))));
     for (name, contract) in &mut contracts {
         contract.errors = errors.remove(name).unwrap_or_default();
     }

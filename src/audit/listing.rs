@@ -69,7 +69,7 @@ pub fn discovery(tool: &Tool, calls_tried: bool, sanitize: bool) -> Discovery {
             .iter()
             .map(|found| parameter(&Param::new(found.clone(), true)))
             .collect(),
-        commands: tool.knowledge.commands.iter().map(describe).collect(),
+        commands: tool.knowledge.listed().map(describe).collect(),
     }
 }
 

@@ -174,7 +174,17 @@ fn target_and_config(options: &Options, notes: &mut Vec<String>) -> Result<(Targ
         };
         return Ok((target, Some(file)));
     }
-    let target = Target::resolve(&options.target, &here, root)?;
+    let mut target = Target::resolve(&options.target, &here, root)?;
+    // A program that is built outside its project belongs to the config here that names it.
+    let is_named_here = |file: ConfigFile| {
+        Target::resolve(&file.config.target, &here, None).is_ok_and(|named| named.file == target.file)
+    };
+    if target.project_root.is_none()
+        && ConfigFile::load(Path::new(FILE_NAME))
+            .is_ok_and(|file| !file.config.target.is_empty() && is_named_here(file))
+    {
+        target = Target::resolve(&options.target, &here, Some(&here))?;
+    }
     if let Some(path) = &options.config {
         return Ok((target, Some(ConfigFile::load(path)?)));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::setup::Setup;
-use crate::calls::{Knowledge, Learner, Role, Standing};
+use crate::calls::{Knowledge, Learned, Learner, Role, Standing};
 use crate::error::ErrorKind;
 use crate::facts::{self, Project, Tool};
 use crate::files::{did_you_mean, nearest};
@@ -51,7 +51,7 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
     let surface = discover::discover(&target.name, &only, &|args| prober.keep(&Request::of(args)))?;
     let project = target.project_root.clone().map(|root| Project { root });
     let mut knowledge = Knowledge::unlearned(&target.name, &surface, config);
-    let names: Vec<String> = surface.commands.iter().map(|command| command.name()).collect();
+    let names: Vec<String> = knowledge.commands.iter().map(Learned::name).collect();
     if let Some(file) = setup.file.as_ref().filter(|_| only.is_empty()) {
         file.check_commands(&names)?;
     }
@@ -63,7 +63,7 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
     let skills = help.response().map(|help| crate::observe::payload::strings(&help["skills"]).join("\n"));
     add_examples(&mut knowledge, project.iter().flat_map(Project::agent_texts).chain(skills), &target.name);
 
-    let wanted = if only.is_empty() { choose(&knowledge, setup.extent()) } else { Vec::from_iter(named) };
+    let mut wanted = if only.is_empty() { choose(&knowledge, setup.extent()) } else { Vec::from_iter(named) };
     let learns_all = plan.is_none_or(Plan::needs_working_calls);
     let by_name = plan
         .into_iter()
@@ -87,6 +87,11 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
         };
         learner.learn(&mut knowledge, &Vec::from_iter(to_learn))?;
     }
+
+    // A flag counts as a job of its own only once it is known to destroy.
+    wanted.retain(|&index| {
+        knowledge.commands[index].mode.is_none() || knowledge.commands[index].profile.destructive
+    });
 
     let asks_version =
         may_call && plan.is_some() && (setup.extent() != Extent::Narrowed || setup.baseline.is_some());

@@ -17,8 +17,22 @@ pub fn observe(prober: &Prober, known: &mut Knowledge, wanted: &[usize]) -> Resu
         let is_doubtful = command.profile.kind == Kind::Delete
             && command.settings.destructive.is_none()
             && super::profile::kind_of_name(&command.profile.name) == Some(Kind::Delete);
-        command.profile.destructive |=
-            destroys || is_doubtful && (command.mutates || command.call.confirmation.is_some());
+        let acts = command.mutates && command.mode.is_none() || command.call.confirmation.is_some();
+        command.profile.destructive |= destroys || is_doubtful && acts && command.works();
+    }
+    // A tool whose `--delete` destroys may call itself destructive, though its plain call is not.
+    let of_modes: Vec<String> = known
+        .commands
+        .iter()
+        .filter(|command| command.mode.is_some() && command.profile.destructive)
+        .map(Learned::name)
+        .collect();
+    for command in known
+        .commands
+        .iter_mut()
+        .filter(|command| command.mode.is_none() && of_modes.contains(&command.name()))
+    {
+        command.profile.destructive &= command.call.confirmation.is_some();
     }
     let only_reads = |command: &&mut Learned| {
         command.mutates

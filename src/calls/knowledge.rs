@@ -78,6 +78,7 @@ impl Knowledge {
                 reads_stdin: false,
                 sample: Arc::default(),
                 focus: None,
+                mode: None,
             }
         };
         let mut commands: Vec<Learned> = surface.commands.iter().enumerate().map(describe).collect();
@@ -98,7 +99,16 @@ impl Knowledge {
                 profile.kind = Kind::Other;
             }
         }
+        for mut mode in commands.iter().flat_map(super::modes::of).collect::<Vec<_>>() {
+            mode.index = commands.len();
+            commands.push(mode);
+        }
         Self { commands, empty: blank.clone(), blank, ..Self::default() }
+    }
+
+    /// The commands that the help lists, without the modes that flags make of them.
+    pub fn listed(&self) -> impl Iterator<Item = &Learned> + Clone {
+        self.commands.iter().filter(|command| command.mode.is_none())
     }
 
     /// The working command of a kind that acts on the same records.

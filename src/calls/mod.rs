@@ -4,6 +4,7 @@ mod call;
 mod effects;
 mod knowledge;
 mod learn;
+mod modes;
 mod param;
 mod profile;
 mod references;
@@ -52,6 +53,8 @@ pub struct Learned {
     pub mutates: bool,
     /// Its help says that it reads stdin.
     pub reads_stdin: bool,
+    /// The flag that makes this a job of its own within the command of the same name.
+    pub mode: Option<usize>,
     sample: Arc<values::SampleRecord>,
     /// The only parameter that repairs may change.
     focus: Option<usize>,

@@ -64,7 +64,7 @@ pub fn is_wanted(command: &Learned, index: usize) -> bool {
         || param.name.words().count() > 1
             && param.name.as_str().ends_with(" id")
             && !names(param, &profile.noun)
-        || looks_up && (first == Some(index) || param.name.as_str() == "id")
+        || looks_up && (command.mode == Some(index) || first == Some(index) || param.name.as_str() == "id")
 }
 
 /// The fields of earlier records that the parameter may take, the likeliest first.

@@ -39,6 +39,8 @@ pub const REPAIRS: &[Repair] = &[
     put_flags_first,
 ];
 
+pub const CONFIRMATIONS: &[Repair] = &[confirm_when_asked, confirm];
+
 /// The repairs that change one parameter's form or value, and add nothing.
 pub const VALUE_REPAIRS: &[Repair] =
     &[respell_unknown_flag, take_listed_choice, change_blamed_value, put_flags_first, change_any_value];

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::call::{Call, Typed, Val};
 use super::param::Sort;
-use super::repair::{Clue, REPAIRS, Repair, VALUE_REPAIRS};
+use super::repair::{CONFIRMATIONS, Clue, REPAIRS, Repair, VALUE_REPAIRS};
 use super::world::state_path;
 use super::{Learned, Standing, values};
 use crate::Result;
@@ -26,8 +26,15 @@ impl Learned {
     pub fn search(mut self, prober: &Prober) -> Result<Self> {
         self.guess();
         self.reads_stdin = self.declares_stdin(prober);
-        let repairs = if self.settings.args.is_some() { &[] } else { REPAIRS };
-        self.mend(&|request| prober.observe_and_keep(request).map(Arc::new), repairs, ATTEMPTS)
+        if self.settings.args.is_some() {
+            return self.confirmed(prober);
+        }
+        self.mend(&|request| prober.observe_and_keep(request).map(Arc::new), REPAIRS, ATTEMPTS)
+    }
+
+    /// This command with its call as it is, and a confirmation if the tool asks for one.
+    pub fn confirmed(self, prober: &Prober) -> Result<Self> {
+        self.mend(&|request| prober.observe_and_keep(request).map(Arc::new), CONFIRMATIONS, ATTEMPTS)
     }
 
     /// Sets the call to the config's, or else to one with the required parameters.
@@ -188,7 +195,7 @@ impl Learned {
             self.note_paths_written(run);
             Standing::Works
         } else {
-            standing_after_failure(run, self.profile.kind)
+            standing_after_failure(run, self)
         };
     }
 
@@ -282,7 +289,7 @@ impl Learned {
     }
 }
 
-fn standing_after_failure(run: &Observation, kind: Kind) -> Standing {
+fn standing_after_failure(run: &Observation, command: &Learned) -> Standing {
     let message = run.message();
     let said: String = message.lines().next().unwrap_or_default().chars().take(120).collect();
     let has_error_object = run.error_object().is_some();
@@ -294,12 +301,15 @@ fn standing_after_failure(run: &Observation, kind: Kind) -> Standing {
         (_, Some(_), _) => {
             Standing::stuck("the sandbox denied it a path outside its home and working folder", &said)
         }
-        (End::TimedOut, ..) if kind == Kind::Server => Standing::stuck("it does not return", ""),
+        (End::TimedOut, ..) if command.profile.kind == Kind::Server => {
+            Standing::stuck("it does not return", "")
+        }
         (End::TimedOut, ..) if !run.outcome.waited_for_input => {
             Standing::stuck("it did not return in time", "")
         }
         _ if run.crashed() => Standing::stuck("it crashed", &said),
         _ if run.succeeded() => Standing::stuck("it only printed its usage", ""),
+        _ if command.settings.args.is_some() => Standing::stuck("the call from the config failed", &said),
         _ => Standing::stuck("no call that was tried worked", &said),
     }
 }

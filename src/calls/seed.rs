@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::learn::CHAIN;
 use super::{Knowledge, Learned, Learner, Step, Typed, World};
 use crate::Result;
+use crate::observe::Observation;
 use crate::words::Kind;
 
 impl Learner<'_> {
@@ -76,7 +77,23 @@ impl Learner<'_> {
                 .try_fold(known.empty.clone(), |world, &index| self.replay(known, index, world, CHAIN))?,
             None => self.set_up(known.empty.clone(), &command.settings.setup, &mut Vec::new())?,
         };
-        command.search(self.prober)
+        let learned = command.search(self.prober)?;
+        // A command that is destructive because it may overwrite has nothing to overwrite the first time.
+        let only_added = |run: &Observation| {
+            let changed = run.changed_files();
+            !changed.is_empty() && !changed.iter().any(|path| run.request.state.entries().contains_key(*path))
+        };
+        let may_overwrite = learned.works()
+            && learned.profile.destructive
+            && learned.profile.kind != Kind::Delete
+            && learned.profile.kind != Kind::Init
+            && learned.call.confirmation.is_none();
+        let Some(run) = learned.observation().filter(|run| may_overwrite && only_added(run)) else {
+            return Ok(learned);
+        };
+        let world = learned.world.after(Step::of(learned.typed(), Kind::Other), &run);
+        let again = Learned { world, ..learned.clone() }.confirmed(self.prober)?;
+        Ok(if again.works() { again } else { learned })
     }
 
     /// The world after a command's working call, and after those that it needs.

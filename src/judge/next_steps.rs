@@ -1,10 +1,9 @@
 //! Groups what is wrong by cause, so that one fix is one step.
 
-use std::cmp::Reverse;
-
 use super::verdict::{Outcome, Verdict};
 use crate::calls::Standing;
 use crate::facts::Tool;
+use crate::probe::Obstacle;
 use crate::report::NextStep;
 
 pub fn next_steps(verdicts: &[Verdict], tool: &Tool) -> Vec<NextStep> {
@@ -45,9 +44,13 @@ pub fn next_steps(verdicts: &[Verdict], tool: &Tool) -> Vec<NextStep> {
             )),
         }
     }
-    steps.sort_by_key(|(cause, step)| {
-        (step.layer, cause.outcome == Outcome::Open, cause.rule.priority, Reverse(step.rules.len()))
-    });
+    // The project must be found before its files are of any use; other doubts often go with the failures.
+    let turn = |cause: &Verdict| match cause.open.first() {
+        _ if cause.outcome == Outcome::Failed => 1,
+        Some((_, Some(Obstacle::NoProject))) => 0,
+        _ => 2,
+    };
+    steps.sort_by_key(|(cause, step)| (step.layer, turn(cause), cause.rule.priority, cause.rule.dimension));
     steps.into_iter().map(|(_, step)| step).collect()
 }
 

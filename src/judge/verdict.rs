@@ -144,7 +144,7 @@ impl<'a> Verdict<'a> {
         let place = places([&place].into_iter());
         match obstacle {
             Some(Obstacle::NoCall(index)) => ask_for_call(&tool.knowledge.commands[index]),
-            Some(Obstacle::NoProject) => "No project root was found. Pass --project-root DIR, or put cli-audit.toml beside agent/.".to_owned(),
+            Some(Obstacle::NoProject) => "No project root was found. Pass --project-root DIR, or run from that folder, with a cli-audit.toml there whose `target` is this tool.".to_owned(),
             Some(Obstacle::CutShort) => format!("A probe {place} did not end in time or passed a limit. Raise --timeout, or add `exclude = \"REASON\"` for the command in cli-audit.toml."),
             Some(Obstacle::Denied("network")) => format!("The sandbox denied the network {place}. Pass --network, or have the tool report that in an error object."),
             Some(Obstacle::Denied(_)) => format!("The sandbox denied a path {place}. Point the tool at its home or working folder with [env] in cli-audit.toml."),

@@ -58,7 +58,7 @@ impl<'a> Unit<'a> {
         let split = |command: &'a Learned| {
             let hosts_globals = host.is_some_and(|host| host.index == command.index);
             let own: Vec<usize> = (0..command.params.len())
-                .filter(|&index| hosts_globals || !command.params[index].global)
+                .filter(|&index| command.mode.is_none() && (hosts_globals || !command.params[index].global))
                 .collect();
             let count = own.len().div_ceil(PARAMETERS_IN_A_UNIT).max(1);
             let part = |part: usize| -> Range<usize> {
@@ -192,7 +192,18 @@ impl<'w, T: Send> Work<'w, T> {
         };
         let draft = |(place, item)| {
             let trial = Trial::new(subject, used.name, used.family, item, place == 0);
-            let applies = |reader: &usize| self.plan.checks[*reader].before.holds(&trial);
+            let applies = |reader: &usize| {
+                let before = &self.plan.checks[*reader].before;
+                // All but the checks on destruction have the plain command to judge.
+                let is_on_destruction = || {
+                    [before, &used.family.r#for]
+                        .iter()
+                        .flat_map(|condition| condition.pointers())
+                        .any(|pointer| pointer.fact == "destructive")
+                };
+                before.holds(&trial)
+                    && (subject.plain().is_none_or(|command| command.mode.is_none()) || is_on_destruction())
+            };
             let readers: Vec<usize> = readers.iter().copied().filter(applies).collect();
             (!readers.is_empty()).then_some(Draft { used, trial, readers })
         };

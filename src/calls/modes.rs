@@ -1,0 +1,46 @@
+//! Flags that make a command do another job, as `--delete ID` does in a tool without subcommands.
+//!
+//! Each is learned as a command of its own, so that what it destroys is seen and judged.
+
+use std::sync::Arc;
+
+use super::profile::kind_of_verb;
+use super::{Learned, Param, Role, Sort};
+use crate::words::{Kind, WORDS};
+
+/// A copy of the command for each such flag, in which the flag is required.
+pub fn of(command: &Learned) -> Vec<Learned> {
+    let is_plain = command.profile.role == Role::Own
+        && command.profile.kind != Kind::Delete
+        && command.settings.args.is_none();
+    let mode = |(index, param): (usize, &Param)| {
+        let (verb, kind) = verb(param)?;
+        let makes_records =
+            kind == Kind::Create && command.command.words.is_empty() && param.sort != Sort::Switch;
+        if kind != Kind::Delete && !makes_records {
+            return None;
+        }
+        let mut mode = Learned { mode: Some(index), ..command.clone() };
+        Arc::make_mut(&mut mode.params[index].found).required = true;
+        mode.profile.kind = kind;
+        mode.profile.name = param.name.clone();
+        mode.profile.destructive = kind == Kind::Delete
+            && command.command.words.is_empty()
+            && WORDS.commands.surely_destructive.has(verb)
+            && param.sort != Sort::Switch
+            && command
+                .params
+                .iter()
+                .any(|other| self::verb(other).is_some_and(|(_, kind)| kind == Kind::Create));
+        Some(mode)
+    };
+    command.params.iter().enumerate().filter(|_| is_plain).filter_map(mode).collect()
+}
+
+/// `--clear` and `--delete-all` are jobs. `--remove-tag` only changes a record.
+fn verb(param: &Param) -> Option<(&str, Kind)> {
+    let name = param.name.as_str();
+    let verb = name.strip_suffix(" all").unwrap_or(name);
+    let is_own_flag = !param.global && !param.is_positional() && !verb.contains(' ') && verb != "overwrite";
+    Some((verb, kind_of_verb(verb).filter(|_| is_own_flag)?))
+}
