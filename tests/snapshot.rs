@@ -105,6 +105,51 @@ fn what_no_caller_can_notice_is_no_change() {
     }
 }
 
+/// The changes between two contracts of one command.
+fn between(before: Value, after: Value) -> Vec<(ChangeKind, bool)> {
+    let [old, new] = [before, after].map(|contract| {
+        let mut snapshot = recorded();
+        snapshot["commands"]["add"] = contract;
+        parse(&snapshot.to_string()).unwrap()
+    });
+    diff(&old, &new).iter().map(|change| (change.kind, change.breaking)).collect()
+}
+
+fn flag(key: &str, value: impl Into<Value>) -> Value {
+    json!({"parameters": {"--qty": {key: value.into()}}})
+}
+
+#[test]
+fn a_new_type_breaks_only_if_it_may_refuse_a_call_that_worked() {
+    let retyped = |was: &str, is: &str| between(flag("type", was), flag("type", is));
+    for (wide, narrow) in [("text", "number"), ("text", "integer"), ("number", "integer"), ("text", "json")] {
+        assert_eq!(retyped(wide, narrow), [(ParameterRetyped, true)], "{wide} to {narrow}");
+        assert_eq!(retyped(narrow, wide), [(ParameterRedeclared, false)], "{narrow} to {wide}");
+    }
+    for (was, is) in [("integer", "switch"), ("switch", "text"), ("value", "switch")] {
+        assert_eq!(retyped(was, is), [(ParameterRetyped, true)], "{was} to {is}");
+    }
+    for (was, is) in [("value", "integer"), ("text", "file")] {
+        assert_eq!(retyped(was, is), [(ParameterRedeclared, false)], "{was} to {is}");
+    }
+    assert_eq!(between(flag("type", "switch"), flag("type", Value::Null)), []);
+}
+
+#[test]
+fn losing_a_default_or_repetition_or_needing_yes_breaks_and_the_reverse_does_not() {
+    for (before, after, breaking, harmless) in [
+        (flag("default", "1"), flag("default", Value::Null), DefaultRemoved, DefaultAdded),
+        (flag("repeatable", true), flag("repeatable", false), RepetitionRemoved, RepetitionAdded),
+        (flag("needs_yes", false), flag("needs_yes", true), ConfirmationRequired, ConfirmationDropped),
+        (json!({"needs_yes": false}), json!({"needs_yes": true}), ConfirmationRequired, ConfirmationDropped),
+    ] {
+        assert_eq!(between(before.clone(), after.clone()), [(breaking, true)]);
+        assert_eq!(between(after, before), [(harmless, false)]);
+    }
+    assert_eq!(between(flag("default", "1"), flag("default", "0")), [(DefaultChanged, true)]);
+    assert_eq!(between(json!({}), json!({"needs_yes": true})), []);
+}
+
 #[test]
 fn a_flag_may_move_from_a_command_to_the_root() {
     let patch = json!({"": {"parameters": {"--tag": {}}}, "add": {"parameters": {"--tag": null}}});

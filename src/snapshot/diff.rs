@@ -26,7 +26,12 @@ pub enum ChangeKind {
     CommandRemoved,
     ParameterRemoved,
     ParameterRequired,
+    ParameterRetyped,
+    RepetitionRemoved,
+    DefaultChanged,
+    DefaultRemoved,
     ChoiceRemoved,
+    ConfirmationRequired,
     ErrorCodeChanged,
     ExitStatusChanged,
     ResponseRemoved,
@@ -35,7 +40,11 @@ pub enum ChangeKind {
     CommandAdded,
     ParameterAdded,
     ParameterOptional,
+    ParameterRedeclared,
+    RepetitionAdded,
+    DefaultAdded,
     ChoiceAdded,
+    ConfirmationDropped,
     ErrorCodeAdded,
     ResponseAdded,
     FieldAdded,
@@ -45,10 +54,12 @@ impl ChangeKind {
     pub fn is_breaking(self) -> bool {
         use ChangeKind::*;
         match self {
-            CommandRemoved | ParameterRemoved | ParameterRequired | ChoiceRemoved | ErrorCodeChanged
+            CommandRemoved | ParameterRemoved | ParameterRequired | ParameterRetyped | RepetitionRemoved
+            | DefaultChanged | DefaultRemoved | ChoiceRemoved | ConfirmationRequired | ErrorCodeChanged
             | ExitStatusChanged | ResponseRemoved | FieldRemoved | FieldRetyped => true,
-            CommandAdded | ParameterAdded | ParameterOptional | ChoiceAdded | ErrorCodeAdded
-            | ResponseAdded | FieldAdded => false,
+            CommandAdded | ParameterAdded | ParameterOptional | ParameterRedeclared | RepetitionAdded
+            | DefaultAdded | ChoiceAdded | ConfirmationDropped | ErrorCodeAdded | ResponseAdded
+            | FieldAdded => false,
         }
     }
 }
@@ -70,6 +81,7 @@ pub fn diff(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
             (before, after) => {
                 let (before, after) = (before.unwrap_or(&empty), after.unwrap_or(&empty));
                 log.parameters((old, before), (new, after));
+                log.confirmation("", before.needs_yes, after.needs_yes);
                 log.errors(before, after);
                 log.response(before, after);
             }
@@ -138,6 +150,9 @@ impl Log<'_> {
             (true, false) => self.add(ChangeKind::ParameterOptional, name, format!("{name} is now optional")),
             _ => {}
         }
+        self.form(name, before, after);
+        self.default(name, before.default.as_deref(), after.default.as_deref());
+        self.confirmation(name, before.needs_yes, after.needs_yes);
         // Without a list, any value may do: a list that appears or goes says nothing about one value.
         if before.choices.is_empty() || after.choices.is_empty() {
             return;
@@ -148,6 +163,47 @@ impl Log<'_> {
         for choice in after.choices.difference(&before.choices) {
             self.add(ChangeKind::ChoiceAdded, name, format!("{name} now takes `{choice}`"));
         }
+    }
+
+    /// What a parameter takes, and how often.
+    fn form(&mut self, name: &str, before: &ParameterContract, after: &ParameterContract) {
+        if let Some((was, is)) = before.r#type.zip(after.r#type).filter(|(was, is)| was != is) {
+            let kind = if is.is_stricter_than(was) {
+                ChangeKind::ParameterRetyped
+            } else {
+                ChangeKind::ParameterRedeclared
+            };
+            self.add(kind, name, format!("{name} took {}, and now takes {}", was.phrase(), is.phrase()));
+        }
+        match (before.repeatable, after.repeatable) {
+            (true, false) => {
+                self.add(ChangeKind::RepetitionRemoved, name, format!("{name} is no longer repeatable"))
+            }
+            (false, true) => self.add(ChangeKind::RepetitionAdded, name, format!("{name} is now repeatable")),
+            _ => {}
+        }
+    }
+
+    fn default(&mut self, name: &str, before: Option<&str>, after: Option<&str>) {
+        let (kind, change) = match (before, after) {
+            (Some(was), Some(is)) if was != is => {
+                (ChangeKind::DefaultChanged, format!("was `{was}`, and is now `{is}`"))
+            }
+            (Some(was), None) => (ChangeKind::DefaultRemoved, format!("is no longer given as `{was}`")),
+            (None, Some(is)) => (ChangeKind::DefaultAdded, format!("is now given as `{is}`")),
+            _ => return,
+        };
+        self.add(kind, name, format!("the default of {name} {change}"));
+    }
+
+    fn confirmation(&mut self, subject: &str, before: Option<bool>, after: Option<bool>) {
+        let (kind, needs) = match before.zip(after) {
+            Some((false, true)) => (ChangeKind::ConfirmationRequired, "now needs"),
+            Some((true, false)) => (ChangeKind::ConfirmationDropped, "no longer needs"),
+            _ => return,
+        };
+        let call = if subject.is_empty() { "the command" } else { subject };
+        self.add(kind, subject, format!("{call} {needs} a confirmation, such as --yes"));
     }
 
     fn errors(&mut self, old: &Contract, new: &Contract) {

@@ -36,6 +36,9 @@ pub struct Contract {
     /// By flag, or by `<name>` for a positional parameter.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub parameters: BTreeMap<String, ParameterContract>,
+    /// Its working call has a confirmation, such as `--yes`. `None` without a working call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs_yes: Option<bool>,
     /// The JSON type at each place in the payload, such as `"/items/*/id": "number"`; `""` is the
     /// payload itself. `null` and an empty array fit any type. `None` without a JSON working call.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,6 +58,57 @@ pub struct ParameterContract {
     pub position: Option<usize>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub choices: BTreeSet<String>,
+    /// `None` where a flag may stand with or without a value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub r#type: Option<ParameterType>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub repeatable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default: Option<String>,
+    /// As for a command, where this flag is a job of its own, such as `--delete`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs_yes: Option<bool>,
+}
+
+/// What the help says that a parameter takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ParameterType {
+    Switch,
+    /// A value of a type that the help does not state.
+    Value,
+    Text,
+    Integer,
+    Number,
+    File,
+    Folder,
+    Json,
+}
+
+impl ParameterType {
+    /// A call that suited `old` may be refused now.
+    fn is_stricter_than(self, old: Self) -> bool {
+        use ParameterType::*;
+        match (old, self) {
+            _ if old == self => false,
+            (Switch, _) | (_, Switch) => true,
+            (Value, _) | (Integer, Number) | (Integer | Number, Json) => false,
+            (_, new) => matches!(new, Integer | Number | Json),
+        }
+    }
+
+    fn phrase(self) -> &'static str {
+        match self {
+            Self::Switch => "no value",
+            Self::Value => "a value",
+            Self::Text => "text",
+            Self::Integer => "an integer",
+            Self::Number => "a number",
+            Self::File => "a file",
+            Self::Folder => "a folder",
+            Self::Json => "JSON",
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -97,7 +97,7 @@ fn a_breaking_change_that_fails_no_rule_stops_the_gate_until_the_version_changes
 fn diff_sees_what_the_help_and_the_answers_of_a_real_tool_change() {
     let workspace = notes_project();
     let parameters = |list: &str| format!(r#""List the notes", "parameters": [{list}]"#);
-    let sort = r#"{"name": "--sort", "type": "string", "required": false, "enum": ["id", "title"]}"#;
+    let sort = r#"{"name": "--sort", "type": "string", "required": false, "enum": ["id", "title"], "default": "id"}"#;
     workspace.edit("notes", &parameters(""), &parameters(sort));
     workspace.call("snapshot ./notes --output s.json").result();
     let original = workspace.read("notes");
@@ -107,6 +107,8 @@ fn diff_sees_what_the_help_and_the_answers_of_a_real_tool_change() {
         (sort, "", "parameter-removed", true),
         (r#""required": false"#, r#""required": true"#, "parameter-required", true),
         (r#"["id", "title"]"#, r#"["id"]"#, "choice-removed", true),
+        (r#""--sort", "type": "string""#, r#""--sort", "type": "boolean""#, "parameter-retyped", true),
+        (r#""default": "id""#, r#""default": "title""#, "default-changed", true),
         ("exit 2", "exit 1", "exit-status-changed", true),
         (r#""total": 1"#, r#""total": "1""#, "field-retyped", true),
         (r#"["id", "title"]"#, r#"["id", "title", "date"]"#, "choice-added", false),

@@ -15,6 +15,9 @@ use crate::render::inert;
 use crate::snapshot::{self, Change, Snapshot};
 use crate::terms::{Depth, Level};
 
+const NO_CHANGE: &str = "No change since the snapshot in commands, parameters, confirmations, response \
+    fields or errors. For how the tool behaves, run `cli-audit check --baseline`.";
+
 /// What `snapshot` did.
 #[derive(Serialize, JsonSchema)]
 pub struct Recorded {
@@ -108,7 +111,7 @@ fn recording(probe: ProbeArgs, catalogue: CatalogueArgs, console: &Console) -> O
 
 fn listing(changes: &[Change], breaking: usize) -> String {
     if changes.is_empty() {
-        return "Nothing changed since the snapshot.".to_owned();
+        return textwrap::fill(NO_CHANGE, WIDTH);
     }
     let line = |change: &Change| {
         let place = if change.command.is_empty() { String::new() } else { format!("{}: ", change.command) };
@@ -122,5 +125,6 @@ fn listing(changes: &[Change], breaking: usize) -> String {
         format!("{label}  {}\n", inert(&text).replace('\n', "\n          "))
     };
     let lines: String = changes.iter().map(line).collect();
-    format!("{lines}\n{breaking} breaking, {} harmless.", changes.len() - breaking)
+    // Otherwise the error that follows gives the verdict.
+    if breaking == 0 { lines + "\nNo change breaks callers." } else { lines }
 }
