@@ -48,6 +48,6 @@ audit_topic() {
   audit "$2" node "$work/commander_$1.js"
 }
 
-audit_topic errors "E1 E4 E5 E6 X3 I4"
-audit_topic help "D1 D2 D3 D4 D7 D9"
+audit_topic errors "E1 E4 E5 E6 X3 I4 C3"
+audit_topic help "D1 D2 D3 D4 D7 D8 D9 D11 G4 S6"
 exit "$status"

@@ -2,6 +2,7 @@
 
 use clap::Parser;
 use serde_json::json;
+use std::io::{self, ErrorKind, Write};
 
 /// Greets people
 #[derive(Parser)]
@@ -27,12 +28,18 @@ fn fail(status: i32, code: &str, message: &str, hint: &str) -> ! {
     std::process::exit(status)
 }
 
+fn run(Cli::Greet { name, times }: Cli) -> io::Result<()> {
+    let response = json!({"result": {"name": name, "times": times}});
+    // println! would panic when the reader closes the pipe.
+    writeln!(io::stdout(), "{response}")
+}
+
 fn main() {
     std::panic::set_hook(Box::new(|panic| {
         let message = panic.to_string();
         fail(1, "INTERNAL", &message, "Report this as a bug")
     }));
-    let Cli::Greet { name, times } = match Cli::try_parse() {
+    let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         // clap hands over --help and --version as errors too.
         Err(error) if !error.use_stderr() => error.exit(),
@@ -42,5 +49,12 @@ fn main() {
             fail(2, "USAGE", cause, "Run mytool --help")
         }
     };
-    println!("{}", json!({"result": {"name": name, "times": times}}));
+    let Err(error) = run(cli) else { return };
+    let (status, code, hint) = match error.kind() {
+        ErrorKind::BrokenPipe => return,
+        ErrorKind::PermissionDenied => (11, "DENIED", "Check permissions"),
+        ErrorKind::NotFound => (20, "NOT_FOUND", "Check the path"),
+        _ => (1, "IO_ERROR", "Check the disk, then try again"),
+    };
+    fail(status, code, &error.to_string(), hint)
 }

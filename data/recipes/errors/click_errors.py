@@ -1,6 +1,7 @@
 """Error objects and exit 2 with click."""
 
 import json
+import signal
 import sys
 from typing import NoReturn
 
@@ -26,11 +27,17 @@ def greet(name: str, times: int) -> None:
     print(json.dumps({"result": {"name": name, "times": times}}))
 
 
+# End quietly when the reader closes the pipe.
+signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 try:
     # Outside standalone mode, click raises errors instead of printing.
     sys.exit(cli(prog_name="mytool", standalone_mode=False))
 except click.UsageError as error:
     command = error.ctx.command_path if error.ctx else "mytool"
     fail(2, "USAGE", error.format_message(), f"Run {command} --help")
+except PermissionError as error:
+    fail(11, "PERMISSION_DENIED", str(error), "Check the permissions")
+except FileNotFoundError as error:
+    fail(20, "NOT_FOUND", str(error), "Check the path")
 except Exception as error:  # noqa: BLE001 (no traceback may escape)
     fail(1, "INTERNAL", repr(error), "Report this as a bug")

@@ -1,5 +1,5 @@
 // Error objects and exit 2 with commander.
-import { Command, InvalidArgumentError } from "commander";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
 
 /**
  * @param {number} status
@@ -10,7 +10,23 @@ import { Command, InvalidArgumentError } from "commander";
 function fail(status, code, message, suggestion) {
   const error = { error: true, code, message, suggestion };
   console.error(JSON.stringify(error));
-  process.exit(status);
+  process.exitCode = status; // process.exit() could cut the output short
+}
+
+/** @param {NodeJS.ErrnoException} error */
+function report(error) {
+  const { code, message } = error;
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return; // --help and --version
+    const text = code === "commander.help" ? "Name a command" : message;
+    fail(2, "USAGE", text, "Run mytool --help");
+  } else if (code === "EACCES" || code === "EPERM") {
+    fail(11, "PERMISSION_DENIED", message, "Check the permissions");
+  } else if (code === "ENOENT") {
+    fail(20, "NOT_FOUND", message, "Check the path");
+  } else {
+    fail(1, "INTERNAL", String(error), "Report this as a bug");
+  }
 }
 
 /** @param {string} text */
@@ -23,11 +39,7 @@ function integer(text) {
 const program = new Command("mytool")
   .description("Greets people")
   .configureOutput({ writeErr: () => {} })
-  .exitOverride(({ exitCode, code, message }) => {
-    if (exitCode === 0) return; // --help and --version
-    const text = code === "commander.help" ? "Name a command" : message;
-    fail(2, "USAGE", text, "Run mytool --help");
-  });
+  .exitOverride();
 
 program
   .command("greet")
@@ -36,6 +48,6 @@ program
   .option("--times <integer>", "How often", integer, 1)
   .action((options) => console.log(JSON.stringify({ result: options })));
 
-program.parseAsync().catch((error) => {
-  fail(1, "INTERNAL", String(error), "Report this as a bug");
-});
+// End quietly when the reader closes the pipe.
+process.stdout.on("error", (e) => e.code === "EPIPE" || report(e));
+program.parseAsync().catch(report);

@@ -6,6 +6,15 @@ from pathlib import Path
 from typing import Any
 
 TYPES: dict[Any, str] = {int: "integer", float: "number", Path: "path"}
+TOP = {"version": "1.0.0", "rules": [], "skills": []}
+TOP["issue"] = "Run mytool issue create"
+# What the parser cannot know, by command.
+FACTS: dict[Any, dict[str, Any]] = {
+    "greet": {"destructive": False, "permission": "read"},
+    "delete": {"destructive": True, "permission": "write"},
+}
+FACTS["greet"]["output_schema"] = {"type": "object", "required": ["name"]}
+FACTS["delete"]["output_schema"] = {"type": "object", "required": ["file"]}
 
 
 def parameter(action: argparse.Action) -> dict[str, Any]:
@@ -34,14 +43,19 @@ def describe(parser: argparse.ArgumentParser) -> dict[str, Any]:
             parameters.append(parameter(action))
     name = parser.prog.split()[-1]
     about = {"name": name, "description": parser.description}
+    about |= FACTS.get(name, {})
     return about | {"parameters": parameters, "commands": commands}
 
 
 class Parser(argparse.ArgumentParser):
     # Subparsers take their parent's class, so this covers them too.
     def format_help(self) -> str:
-        top = {"help": self.description, "version": "1.0.0"}
-        return json.dumps(top | describe(self), default=str) + "\n"
+        page = describe(self)
+        if self is cli:  # without subcommands, it lists itself
+            commands = page["commands"] or [page]
+            page = page | TOP | {"help": self.description}
+            page["commands"] = commands
+        return json.dumps(page, default=str) + "\n"
 
 
 cli = Parser(prog="mytool", description="Greets people")
@@ -51,4 +65,7 @@ greet = subparsers.add_parser("greet", description="Greet someone")
 greet.add_argument("--name", required=True, help="Who to greet")
 greet.add_argument("--times", type=int, default=1, help="How often")
 greet.add_argument("--tone", choices=["warm", "dry"], help="In what way")
-print(json.dumps({"result": vars(cli.parse_args())}))
+delete = subparsers.add_parser("delete", description="Delete a card")
+delete.add_argument("--file", type=Path, required=True, help="The card")
+delete.add_argument("--yes", action="store_true", help="Confirm")
+print(json.dumps({"result": vars(cli.parse_args())}, default=str))

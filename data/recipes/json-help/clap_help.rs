@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, Command, arg, value_parser};
 use serde_json::{Value, json};
-use std::any::TypeId;
+use std::{any::TypeId, path::PathBuf};
 
 fn parameter(arg: &Arg) -> Value {
     let parsed = arg.get_value_parser().type_id();
@@ -11,7 +11,7 @@ fn parameter(arg: &Arg) -> Value {
         action if !action.takes_values() => "boolean",
         // Add an arm for each other type that your arguments have.
         _ if parsed == TypeId::of::<u32>() => "integer",
-        _ if parsed == TypeId::of::<std::path::PathBuf>() => "path",
+        _ if parsed == TypeId::of::<PathBuf>() => "path",
         _ => "string",
     };
     let long = arg.get_long().map(|long| format!("--{long}"));
@@ -33,20 +33,36 @@ fn parameter(arg: &Arg) -> Value {
 }
 
 fn describe(cmd: &Command) -> Value {
+    // What the parser cannot know, by command.
+    let (destructive, permission, schema) = match cmd.get_name() {
+        "delete" => (true, "write", json!({"type": "string"})),
+        _ => (false, "read", json!({"type": "string"})),
+    };
     json!({
         "name": cmd.get_name(),
         "description": cmd.get_about().map(ToString::to_string),
         "parameters": Value::from_iter(cmd.get_arguments().map(parameter)),
         "commands": Value::from_iter(cmd.get_subcommands().map(describe)),
+        "destructive": destructive, "permission": permission,
+        "output_schema": schema,
     })
+}
+
+fn command_help(cmd: Command) -> Command {
+    let help = describe(&cmd).to_string();
+    cmd.override_help(help).mut_subcommands(command_help)
 }
 
 fn json_help(cmd: Command) -> Command {
     let mut help = describe(&cmd);
+    if !cmd.has_subcommands() {
+        help["commands"] = json!([help]);
+    }
     help["help"] = help["description"].clone();
     help["version"] = json!(env!("CARGO_PKG_VERSION"));
-    let cmd = cmd.override_help(help.to_string());
-    cmd.mut_subcommands(json_help)
+    (help["rules"], help["skills"]) = (json!([]), json!([]));
+    help["issue"] = json!("Run mytool issue create");
+    command_help(cmd).override_help(help.to_string())
 }
 
 fn main() {
@@ -56,8 +72,13 @@ fn main() {
         arg!(--times <N>).value_parser(number).default_value("1"),
         arg!(--tone <TONE>).value_parser(["warm", "dry"]),
     ]);
+    let path = value_parser!(PathBuf);
+    let delete = Command::new("delete").about("Delete a card").args([
+        arg!(--file <PATH> "The card").value_parser(path).required(true),
+        arg!(--yes "Confirm that the card is to be deleted for good"),
+    ]);
     // With the derive API, pass Cli::command() to json_help instead.
     let cli = Command::new("mytool").about("Greets people");
-    let matches = json_help(cli.subcommand(greet)).get_matches();
+    let matches = json_help(cli.subcommands([greet, delete])).get_matches();
     println!("{}", json!({"result": matches.subcommand_name()}));
 }

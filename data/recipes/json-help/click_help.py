@@ -7,6 +7,15 @@ import click
 
 TYPES = {"Int": "integer", "Float": "number", "Bool": "boolean"}
 TYPES |= {"Path": "path", "File": "path"}
+TOP = {"version": "1.0.0", "rules": [], "skills": []}
+TOP["issue"] = "Run mytool issue create"
+# What the parser cannot know, by command.
+FACTS: dict[Any, dict[str, Any]] = {
+    "greet": {"destructive": False, "permission": "read"},
+    "delete": {"destructive": True, "permission": "write"},
+}
+FACTS["greet"]["output_schema"] = {"type": "object", "required": ["name"]}
+FACTS["delete"]["output_schema"] = {"type": "object", "required": ["file"]}
 
 
 def parameter(param: click.Parameter) -> dict[str, Any]:
@@ -30,13 +39,17 @@ def describe(command: click.Command) -> dict[str, Any]:
         "description": command.help,
         "parameters": [parameter(param) for param in command.params],
         "commands": [describe(child) for child in children],
+        **FACTS.get(command.name, {}),
     }
 
 
 class Command(click.Command):
     def get_help(self, ctx: click.Context) -> str:
-        top = {"help": self.help, "version": "1.0.0"}
-        return json.dumps(top | describe(self), default=str)
+        page = describe(self)
+        if ctx.parent is None:  # without subcommands, it lists itself
+            commands = page["commands"] or [page]
+            page = page | TOP | {"help": self.help, "commands": commands}
+        return json.dumps(page, default=str)
 
 
 class Group(Command, click.Group):
@@ -52,6 +65,13 @@ cli = Group("mytool", help="Greets people")
 @click.option("--times", default=1, help="How often")
 @click.option("--tone", type=click.Choice(["warm", "dry"]))
 def greet(**options: object) -> None:
+    print(json.dumps({"result": options}))
+
+
+@cli.command(help="Delete a card")
+@click.option("--file", type=click.Path(), required=True, help="The card")
+@click.option("--yes", is_flag=True, help="Confirm")
+def delete(**options: object) -> None:
     print(json.dumps({"result": options}))
 
 

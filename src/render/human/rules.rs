@@ -40,7 +40,9 @@ pub fn explanation(explanation: &Explanation) -> String {
         page.paragraph(PLAIN, reading);
     }
     page.heading("Fix");
-    page.paragraph(PLAIN, &explanation.fix);
+    // In a report, the fix ends by pointing at this page.
+    let pointer = format!(" Recipes: cli-audit rules {}.", rule.id);
+    page.paragraph(PLAIN, explanation.fix.strip_suffix(&pointer).unwrap_or(&explanation.fix));
     let examples = [("Wrong".to_owned(), &explanation.wrong), ("Right".to_owned(), &explanation.right)];
     let recipes =
         explanation.recipes.iter().map(|recipe| (format!("With {}", recipe.framework), &recipe.code));
