@@ -195,6 +195,15 @@ fn every_format_counts_withheld_commands_beside_the_level() {
 }
 
 #[test]
+fn a_cut_list_of_commands_says_how_many_are_left_out() {
+    let mut report = sample();
+    report.coverage.commands += 7;
+    for text in [shown(&report, true), Format::Markdown.render(&report, &context())] {
+        assert!(text.contains("and 7 more\n"), "{text}");
+    }
+}
+
+#[test]
 fn a_sarif_result_points_at_the_rules_file_only_if_that_exists() {
     let place = |found: &Value| {
         let file = &found["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];

@@ -65,9 +65,12 @@ impl Console<'_> {
     }
 }
 
-/// Writes the spec's error object to stderr, or a message for people.
+/// Writes the spec's error object to stderr, or a message for people unless that is empty.
 pub fn report_error(error: &Error, as_text: bool) {
     let Error { code, message, suggestion, .. } = error;
+    if as_text && message.is_empty() {
+        return;
+    }
     complain(&if as_text {
         let (message, suggestion) = (render::inert(message), render::inert(suggestion));
         let label = styled(AnsiColor::Red, &format!("error[{code}]"));

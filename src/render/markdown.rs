@@ -42,8 +42,10 @@ pub fn blocks(report: &Report) -> Vec<String> {
 
     let waived = report.rules().filter(|rule| rule.status == Status::Waived);
     blocks.push(folded("Waived rules", &waived.map(|rule| item(&rule.id, &rule.detail)).collect::<String>()));
-    let idle = report.coverage.not_exercised.iter().map(|command| item(&command.command, &command.reason));
-    blocks.push(folded("Commands not exercised", &idle.collect::<String>()));
+    let coverage = &report.coverage;
+    let idle = coverage.not_exercised.iter().map(|command| item(&command.command, &command.reason));
+    let more = wording::unlisted(coverage, idle.len()).map(|more| format!("- {more}\n"));
+    blocks.push(folded("Commands not exercised", &idle.chain(more).collect::<String>()));
     blocks.push(report.notes.iter().map(|note| item("Note", note)).collect());
     let effort = prose(&wording::effort(report));
     blocks.push(format!("<sub>Agent-Friendly CLI Spec {}; {effort}</sub>", report.spec_version));

@@ -2,7 +2,9 @@
 
 use super::causes;
 use super::escape::inert_line;
-use crate::report::{BaselineChanges, Evidence, Finding, LISTED_FINDINGS, Report, RuleResult, Summary};
+use crate::report::{
+    BaselineChanges, Coverage, Evidence, Finding, LISTED_FINDINGS, Report, RuleResult, Summary,
+};
 use crate::snapshot::Change;
 use crate::terms::Status;
 
@@ -143,4 +145,10 @@ pub fn plain<'a>(rule: &RuleResult, evidence: impl IntoIterator<Item = &'a Evide
     }
     lines.extend(labelled("Fix", fix));
     lines.join("\n")
+}
+
+/// Ends a list that shows only some of the commands that were not exercised.
+pub fn unlisted(coverage: &Coverage, shown: usize) -> Option<String> {
+    let more = coverage.commands.saturating_sub(coverage.exercised + shown);
+    (more > 0).then(|| format!("and {more} more"))
 }

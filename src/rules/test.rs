@@ -205,7 +205,8 @@ fn includes(value: &Value, other: &Value) -> Result<(), Option<String>> {
     missing.map_or(Ok(()), |wanted| Err(Some(format!("\"{}\" is not in it", clip(&squeeze(&wanted), 60)))))
 }
 
-/// Both are shapes: maps from a place to its type. `null` and an empty array fit any type.
+/// Both are shapes: maps from a place to its type, and `other` is the earlier one. `null` and an empty
+/// array fit any type.
 fn same_shape(value: &Value, other: &Value) -> Result<(), Option<String>> {
     let (ours, theirs) = value.as_object().zip(other.as_object()).ok_or(None)?;
     let is_excused = |place: &str, shape: &Map<String, Value>| {
@@ -213,25 +214,19 @@ fn same_shape(value: &Value, other: &Value) -> Result<(), Option<String>> {
         let nearest = ancestors.find_map(|(above, below)| Some((shape.get(above)?, below)));
         nearest.is_some_and(|(kind, below)| kind == "null" || below.starts_with("/*"))
     };
-    for (one, two) in [(ours, theirs), (theirs, ours)] {
-        for (place, kind) in one {
-            let name = if place.is_empty() { "the payload" } else { place };
-            match two.get(place) {
-                Some(second) if second != kind && second != "null" && kind != "null" => {
-                    return Err(Some(format!(
-                        "{name} is of type {} in one and {} in the other",
-                        brief(kind),
-                        brief(second)
-                    )));
-                }
-                None if !is_excused(place, two) => {
-                    return Err(Some(format!("{name} is in only one of the two")));
-                }
-                _ => {}
-            }
-        }
-    }
-    Ok(())
+    let name = |place: &str| if place.is_empty() { "the payload" } else { place }.to_owned();
+    let lacking = |has: &Map<String, Value>, lacks: &Map<String, Value>, state: &str| {
+        let place = has.keys().find(|place| !lacks.contains_key(*place) && !is_excused(place, lacks))?;
+        Some(format!("{} is {state}", name(place)))
+    };
+    let retyped = theirs.iter().find_map(|(place, was)| {
+        let is = ours.get(place).filter(|is| *is != was && *is != "null" && was != "null")?;
+        Some(format!("{} was of type {}, and is now {}", name(place), brief(was), brief(is)))
+    });
+    // A new type also takes away the places below it, so it is the better explanation.
+    let difference =
+        retyped.or_else(|| lacking(theirs, ours, "gone")).or_else(|| lacking(ours, theirs, "new"));
+    difference.map_or(Ok(()), |difference| Err(Some(difference)))
 }
 
 /// `other` is a JSON Schema. One that does not compile, such as one with a remote `$ref`, says nothing.
@@ -260,11 +255,14 @@ mod tests {
 
     #[test]
     fn a_key_or_a_type_makes_two_shapes_differ() {
-        assert_eq!(
-            differs(json!([{"a": 1}]), json!([{"a": 1, "b": 2}])).as_deref(),
-            Some("/*/b is in only one of the two")
-        );
-        assert!(differs(json!({"a": 1}), json!({"a": "1"})).is_some());
+        assert_eq!(differs(json!([{"a": 1}]), json!([{"a": 1, "b": 2}])).as_deref(), Some("/*/b is gone"));
+        assert_eq!(differs(json!({"a": 1, "b": 2}), json!({"a": 1})).as_deref(), Some("/b is new"));
+        assert!(differs(json!({"a": 1}), json!({"a": "1"})).unwrap().starts_with("/a was of type"));
+    }
+
+    #[test]
+    fn of_a_renamed_key_the_old_name_is_told() {
+        assert_eq!(differs(json!({"amount": 1}), json!({"qty": 1})).as_deref(), Some("/qty is gone"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! `check` and `discover`.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::launch::{gate_failed, launch};
@@ -48,9 +48,10 @@ pub fn check(args: CheckArgs, console: &Console) -> Result<()> {
         }
     }
     console.respond(report, || human::report(report, &HumanOptions { verbose: args.verbose }))?;
-    match (report.gate.passed, console.flags.human) {
+    match (report.gate.passed, console.flags.human && console.flags.fields.is_empty()) {
         (true, _) => Ok(()),
-        // The report has just ended on the verdict. One line tells a reader who sees only stderr.
+        // The report has just ended on the verdict. Only a reader who may not see it is told again.
+        (false, true) if io::stdout().is_terminal() && io::stderr().is_terminal() => Err(gate_failed("", "")),
         (false, true) => Err(gate_failed("the gate does not hold", "")),
         (false, false) => Err(gate_failed(&report.gate.reason, first_step(report))),
     }

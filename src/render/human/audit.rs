@@ -177,9 +177,8 @@ impl Writer<'_> {
         for idle in shown {
             self.page.hanging(&[(STRONG, &format!("{:column$}  ", label(idle)))], PLAIN, &idle.reason);
         }
-        let more = coverage.commands.saturating_sub(coverage.exercised + shown.len());
-        if more > 0 {
-            self.page.paragraph(FAINT, &format!("  and {more} more"));
+        if let Some(more) = wording::unlisted(coverage, shown.len()) {
+            self.page.paragraph(FAINT, &format!("  {more}"));
         }
     }
 
