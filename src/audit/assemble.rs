@@ -7,8 +7,8 @@ use super::survey::Survey;
 use super::trials::{Findings, is_new};
 use crate::calls::Standing;
 use crate::judge::gate::{self, Extent};
-use crate::judge::{self, Outcome, Tally, Verdict};
-use crate::probe::{Context, Plan, Subject};
+use crate::judge::{self, Outcome, Place, Tally, Verdict};
+use crate::probe::{Context, Obstacle, Plan, Subject};
 use crate::report::{
     self, Certification, Coverage, DimensionResult, Finding, LayerResult, NotExercised, Report, RuleResult,
     Summary,
@@ -99,12 +99,22 @@ pub fn assemble(
 fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec<Tally>) -> Vec<Verdict<'a>> {
     let mut by_rule: Vec<Vec<Tally>> = plan.rules.iter().map(|_| Vec::new()).collect();
     tallies.into_iter().zip(&plan.checks).for_each(|(tally, planned)| by_rule[planned.rule].push(tally));
+    let mut wanted = survey.wanted.iter().map(|&index| &survey.tool.knowledge.commands[index]);
+    let stuck = wanted
+        .find(|command| command.profile.responds() && matches!(command.standing, Standing::Stuck { .. }));
     let is_partial = !setup.options.selection.commands.is_empty();
     let reach = |(&rule, tallies): (&&'a crate::rules::format::Rule, _)| {
         // A team's rule that finds nothing to apply to has nothing to say.
         let may_skip =
             survey.tool.surface.known && (rule.skip.is_some() || rule.layer == Layer::Custom || is_partial);
-        let mut verdict = Verdict::reach(rule, tallies, may_skip, &setup.config.waivers);
+        let doubt = match stuck.filter(|_| rule.skip_needs_calls) {
+            Some(command) => Some((
+                Place { command: command.name(), ..Place::default() },
+                Some(Obstacle::NoCall(command.index)),
+            )),
+            None => (!may_skip).then(Default::default),
+        };
+        let mut verdict = Verdict::reach(rule, tallies, doubt, &setup.config.waivers);
         verdict.failures.sort_by_key(|failure| !is_new(setup, &rule.id, &failure.place));
         verdict
     };

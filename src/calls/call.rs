@@ -72,6 +72,8 @@ pub struct Call {
     pub flags_first: bool,
     /// The confirmation is a global flag that must come before the command.
     pub confirm_first: bool,
+    /// Files and folders that it needs around it.
+    pub surroundings: Vec<Val>,
     pub input: Option<String>,
 }
 
@@ -150,7 +152,8 @@ impl Call {
     }
 
     pub fn typed(&self, words: &[String], params: &[Param], world: &World) -> Typed {
-        let mut typed = Typed { input: self.input.clone(), ..Typed::default() };
+        let mut typed =
+            Typed { input: self.input.clone(), plants: self.surroundings.clone(), args: Vec::new() };
         let (mut before, mut after, mut last) = (self.leading.clone(), Vec::new(), Vec::new());
         // A flag with no value goes last, where it cannot take the next word for one.
         let mut dangling = Vec::new();

@@ -82,7 +82,8 @@ fn classify(command: &mut Learned) {
     if command.profile.kind == Kind::Other && !command.mutates && command.profile.role == Role::Own {
         let lists =
             run.payload.as_ref().and_then(payload::list).is_some_and(|items| items.iter().any(shows_ours));
-        if lists && command.call.args.is_empty() && !command.profile.streaming {
+        let is_array = run.payload.as_ref().is_some_and(serde_json::Value::is_array);
+        if (lists || is_array) && command.call.args.is_empty() && !command.profile.streaming {
             command.profile.kind = Kind::List;
         } else if command.looked_up().is_some() {
             command.profile.kind = Kind::Read;

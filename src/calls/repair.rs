@@ -26,6 +26,7 @@ pub type Repair = fn(&mut Learned, &Clue) -> bool;
 pub const REPAIRS: &[Repair] = &[
     respell_unknown_flag,
     confirm_when_asked,
+    plant_surroundings,
     feed_stdin,
     take_listed_choice,
     add_missing,
@@ -74,18 +75,21 @@ impl Clue {
         WORDS.errors.unknown_flag.occur_in(&self.plain)
     }
 
+    /// The parameters whose values the error quotes.
+    fn quoted(&self, command: &Learned) -> impl Iterator<Item = usize> {
+        command.open_params().filter(|&index| {
+            let value = command.call.value(index).map(|value| value.text(&command.world));
+            value.is_some_and(|value| self.plain.contains(&Plain::of(&value)))
+        })
+    }
+
     /// The parameter of the call that the error is about: it quotes its value, or else its name.
     fn blamed(&self, command: &Learned) -> Option<usize> {
-        let used = || command.open_params();
-        let quoted = |index: &usize| {
-            let value = command.call.value(*index).map(|value| value.text(&command.world));
-            value.is_some_and(|value| self.plain.contains(&Plain::of(&value)))
-        };
         let named = |index: &usize| self.names(&command.params[*index]);
-        used()
-            .find(|index| quoted(index) && named(index))
-            .or_else(|| used().find(quoted))
-            .or_else(|| used().find(named))
+        // An example in the error may repeat a value that is already right.
+        let is_made_up = |index: &usize| matches!(command.call.value(*index), Some(Val::Text(text)) if text.starts_with("sample"));
+        let quoted = self.quoted(command).min_by_key(|index| (!is_made_up(index), !named(index)));
+        quoted.or_else(|| command.open_params().find(named))
     }
 }
 
@@ -144,6 +148,11 @@ fn confirm(command: &mut Learned, clue: &Clue) -> bool {
         && flag.is_some_and(|flag| command.call.confirmation.replace(flag.clone()).is_none())
 }
 
+fn plant_surroundings(command: &mut Learned, clue: &Clue) -> bool {
+    let wanted = values::surroundings(&Plain::of(&clue.advice));
+    !wanted.is_empty() && std::mem::replace(&mut command.call.surroundings, wanted).is_empty()
+}
+
 fn feed_stdin(command: &mut Learned, clue: &Clue) -> bool {
     let inputs = command.sample.inputs(false);
     let next = match &command.call.input {
@@ -187,8 +196,13 @@ fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
             ..Parameter::default()
         });
     }
-    let is_wanted =
-        |param: &Param| if clue.class == Class::Auth { param.is_credential() } else { clue.names(param) };
+    // While the error quotes a value of the call, the other words in it are about that value.
+    let is_about_a_value = clue.quoted(command).next().is_some();
+    let is_wanted = |param: &Param| match clue.class {
+        Class::Auth => param.is_credential(),
+        _ if is_about_a_value => param.spellings().any(|flag| clue.names_flag(flag)),
+        _ => clue.names(param),
+    };
     let mut missing: Vec<usize> =
         command.unused_params().filter(|&index| is_wanted(&command.params[index])).collect();
     let offers_a_choice = [" or ", "one of", "at least"].iter().any(|words| clue.message.contains(words))
@@ -199,8 +213,12 @@ fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
     for &index in &missing {
         let by_flag_or_place = command.params[index].is_positional()
             || command.params[index].spellings().any(|flag| clue.names_flag(flag));
-        command.params[index].demanded =
-            !offers_a_choice && clue.class == Class::Usage && (by_flag_or_place || missing.len() == 1);
+        let is_conditional =
+            clue.plain.words().any(|word| ["when", "if", "unless", "with", "either"].contains(&word));
+        command.params[index].demanded = !offers_a_choice
+            && !is_conditional
+            && clue.class == Class::Usage
+            && (by_flag_or_place || missing.len() == 1);
         command.add(index);
     }
     !missing.is_empty()

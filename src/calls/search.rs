@@ -169,7 +169,7 @@ impl Learned {
             .inputs(false)
             .into_iter()
             .filter(|_| self.reads_stdin && self.settings.args.is_none())
-            .take(2)
+            .take(3)
         {
             let fed = run(self.request(&Typed { input: Some(input.clone()), ..self.typed() }, &self.world))?;
             if fed.succeeded() && !fed.stdout.text.is_empty() {

@@ -8,6 +8,8 @@ use serde_json::{Map, Value};
 use super::call::Val;
 use super::param::{Param, Sort};
 use super::{Learned, references};
+use crate::observe::state;
+use crate::run::WORK;
 use crate::words::{Kind, Phrases, Plain, WORDS};
 
 static SAMPLES: LazyLock<Samples> = LazyLock::new(|| {
@@ -18,6 +20,23 @@ static SAMPLES: LazyLock<Samples> = LazyLock::new(|| {
 struct Samples {
     values: Vec<ValueSample>,
     files: Vec<FileSample>,
+    surroundings: Vec<Surroundings>,
+}
+
+#[derive(Deserialize)]
+struct Surroundings {
+    phrases: Phrases,
+    plant: std::collections::BTreeMap<String, String>,
+}
+
+/// The files and folders that an error says the command must be run among.
+pub fn surroundings(error: &Plain) -> Vec<Val> {
+    let wanted = SAMPLES.surroundings.iter().filter(|surroundings| surroundings.phrases.occur_in(error));
+    let plant = |(path, content): (&String, &String)| {
+        path.strip_suffix('/')
+            .map_or_else(|| Val::file(path.clone(), content.clone()), |folder| Val::Folder(folder.to_owned()))
+    };
+    wanted.flat_map(|surroundings| &surroundings.plant).map(plant).collect()
 }
 
 #[derive(Deserialize)]
@@ -76,7 +95,6 @@ impl SampleRecord {
         SAMPLES
             .files
             .iter()
-            .rev()
             .filter(wanted)
             .flat_map(|sample| &sample.r#try)
             .map(|text| self.fill(text))
@@ -146,7 +164,25 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     });
     let fresh = formats.iter().take(1).map(|sample| Val::Text(name(sample)));
     let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
-    if writes { fresh.chain(planted).collect() } else { planted.chain(fresh).collect() }
+    // A command may want the file that another one said it made.
+    let made = command
+        .world
+        .steps
+        .iter()
+        .rev()
+        .filter(|step| step.kind == Kind::Create)
+        .flat_map(|step| &step.fields)
+        .find_map(|field| {
+            let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
+            let content = state::content(&command.world.state, &super::state_path(path))
+                .filter(|_| field.path.is_some())?;
+            Some(Val::file(path.to_owned(), String::from_utf8_lossy(content).into_owned()))
+        });
+    if writes {
+        fresh.chain(planted).collect()
+    } else {
+        planted.clone().take(1).chain(made).chain(planted.skip(1)).chain(fresh).collect()
+    }
 }
 
 /// Whether the parameter's name or description calls for a value of some format.

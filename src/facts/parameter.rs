@@ -35,6 +35,7 @@ facts!(ParameterFacts as this {
     "json_input": "It is `--json-input`." => this.param().is_json_input(),
     "credential": "It is meant for a credential." => this.param().is_credential(),
     "personal": "It is named for personal data." => WORDS.parameters.personal.occur_in(&this.param().name),
+    "shapes_output": "It asks for another form of output." => this.shapes_output(),
     "in_call": "The command's working call has it." => this.plain.call.value(this.index).is_some(),
     "lookup": "It names the record that the command acts on." => this.plain.looked_up() == Some(this.index),
     "names_record": "Its value names an existing record." => this.names_record(),
@@ -60,6 +61,14 @@ impl ParameterFacts<'_> {
 
     fn text(&self) -> Option<String> {
         self.value().map(|value| value.text(&self.command.world))
+    }
+
+    fn shapes_output(&self) -> bool {
+        let (param, forms) = (self.param(), &WORDS.parameters.output_forms);
+        let is_setting = matches!(param.sort, Sort::Switch | Sort::Enum);
+        !param.is_path()
+            && (forms.occur_in(&param.name)
+                || is_setting && forms.occur_in(&Plain::of(&param.found.description)))
     }
 
     fn names_record(&self) -> bool {

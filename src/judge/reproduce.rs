@@ -198,7 +198,10 @@ impl Shell {
         parts.extend(last.plants.iter().map(plant));
         parts.push(match streams {
             Streams::Terminal => on_terminal(&call(&self.start, last, "")),
-            Streams::ClosedStdout => format!("(sleep 0.2; {}) | true", call(tool, last, " </dev/null")),
+            Streams::ClosedStdout => format!(
+                "exit $({{ (sleep 0.2; {}; echo $? >&3) | true; }} 3>&1)",
+                call(tool, last, " </dev/null")
+            ),
             _ if waited && last.input.is_none() => format!("sleep 5 | (time {})", call(tool, last, "")),
             _ => call(tool, last, " </dev/null"),
         });

@@ -33,8 +33,13 @@ pub enum Outcome {
 }
 
 impl<'a> Verdict<'a> {
-    /// `may_skip` is true where an empty tally shows that the feature is absent.
-    pub fn reach(rule: &'a Rule, tallies: Vec<Tally>, may_skip: bool, waivers: &'a [Waiver]) -> Self {
+    /// `doubt` is what keeps empty tallies from showing that the rule does not apply.
+    pub fn reach(
+        rule: &'a Rule,
+        tallies: Vec<Tally>,
+        doubt: Option<(Place, Option<Obstacle>)>,
+        waivers: &'a [Waiver],
+    ) -> Self {
         let (mut passes, mut failures, mut open) = (0, Vec::new(), Vec::new());
         for mut tally in tallies {
             tally.close();
@@ -53,8 +58,8 @@ impl<'a> Verdict<'a> {
             );
             failures.append(&mut tally.failures);
         }
-        if passes == 0 && failures.is_empty() && open.is_empty() && !may_skip {
-            open.push((Place::default(), None));
+        if passes == 0 && failures.is_empty() && open.is_empty() {
+            open.extend(doubt);
         }
         let mut waived = Vec::new();
         for (index, waiver) in
@@ -178,7 +183,7 @@ fn ask_for_call(command: &Learned) -> String {
             quoted(&name)
         ),
         Standing::Stuck { reason, .. } => format!(
-            "No working call for {}: {reason}. In cli-audit.toml, give `args = [...]` under {table}, with `setup = [[...]]` for calls that must come first, or `exclude = \"REASON\"`.",
+            "No working call for {}: {reason}. In cli-audit.toml, give `args = [...]` under {table}, with `setup = [[...]]` for calls that must come first and [env] for settings, or `exclude = \"REASON\"`.",
             quoted(&name)
         ),
         Standing::Works => String::new(),

@@ -1,7 +1,7 @@
 //! Compares the files before and after a run.
 
 use super::Observation;
-use crate::run::{Entry, State};
+use crate::run::{Entry, State, WORK};
 use crate::words::{Phrases, Plain, WORDS};
 
 pub fn file(content: &str, mode: u32) -> Entry {
@@ -55,7 +55,12 @@ impl Observation {
         };
         let written = after.iter().filter(|(path, entry)| match before.get(*path) {
             Some(old) => old != *entry,
-            None => !is_empty(entry),
+            None => {
+                !is_empty(entry)
+                    || path
+                        .strip_prefix(WORK)
+                        .is_some_and(|rest| self.request.args.iter().any(|word| rest.get(1..) == Some(word)))
+            }
         });
         let removed = before.iter().filter(|(path, _)| !after.contains_key(*path));
         written.chain(removed).map(|(path, _)| path.as_str()).collect()

@@ -42,6 +42,9 @@ pub struct Rule {
     pub reading: Option<String>,
     /// Why the rule does not apply when no check does. Without it, a built-in rule is then unverified.
     pub skip: Option<String>,
+    /// Only a working call can show that the rule does not apply, so a command without one prevents the skip.
+    #[serde(default)]
+    pub skip_needs_calls: bool,
     /// What would settle the rule when no probe could.
     pub settle: Option<String>,
     /// Rules whose fix also mends this one, when they fail too.
