@@ -112,6 +112,7 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
                 Place { command: command.name(), ..Place::default() },
                 Some(Obstacle::NoCall(command.index)),
             )),
+            None if setup.extent() == Extent::Quick => Some((Place::default(), Some(Obstacle::Quick))),
             None => (!may_skip).then(Default::default),
         };
         let mut verdict = Verdict::reach(rule, tallies, doubt, &setup.config.waivers);

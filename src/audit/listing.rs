@@ -5,7 +5,6 @@ use super::survey::Survey;
 use crate::Result;
 use crate::calls::{Learned, Param, Standing};
 use crate::facts::Tool;
-use crate::judge::gate::Extent;
 use crate::observe::{INVALID_BYTE, payload};
 use crate::probe::{Context, Plan, Trial, Work};
 use crate::report::discovery::{self, DiscoveredCommand, DiscoveredParameter, Discovery, PlannedProbe};
@@ -100,15 +99,17 @@ pub fn probes(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<discovery::
         })
     };
     let context = Context::new(&survey.tool);
+    let units = super::trials::units(setup, plan, survey);
+    let sample = super::trials::sample(setup, plan, &units, &context)?;
     let work = Work {
         plan,
         open_rules: &vec![true; plan.rules.len()],
         prober: None,
-        quick: setup.extent() == Extent::Quick,
+        sample: sample.as_ref(),
         judge: &describe,
     };
     let mut probes = Vec::new();
-    for unit in super::trials::units(setup, plan, survey) {
+    for unit in &units {
         probes.extend(unit.run(&context, &work)?.into_iter().flatten());
     }
     Ok(discovery::Plan { tool: survey.tool.name.clone(), probes })

@@ -3,6 +3,7 @@
 mod assemble;
 mod contract;
 mod listing;
+mod sampling;
 mod setup;
 mod survey;
 mod trials;

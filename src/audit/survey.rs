@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::setup::Setup;
-use crate::calls::{Knowledge, Learned, Learner, Role, Standing};
+use crate::calls::{Knowledge, Learned, Learner, Standing};
 use crate::error::ErrorKind;
 use crate::facts::{self, Project, Tool};
 use crate::files::{did_you_mean, nearest};
@@ -48,11 +48,21 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
         .iter()
         .map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect();
-    let surface = discover::discover(&target.name, &only, &|args| prober.keep(&Request::of(args)))?;
+    let ask = |args: &[String]| prober.keep(&Request::of(args));
+    let is_sampled = setup.extent() == Extent::Quick && only.is_empty();
+    let read = if is_sampled {
+        Some(super::sampling::pages(setup, &discover::outline(&target.name, &[], &ask)?))
+    } else {
+        None
+    };
+    let surface = match &read {
+        Some(names) => discover::outline(&target.name, names, &ask)?,
+        None => discover::discover(&target.name, &only, &ask)?,
+    };
     let project = target.project_root.clone().map(|root| Project { root });
     let mut knowledge = Knowledge::unlearned(&target.name, &surface, config);
     let names: Vec<String> = knowledge.commands.iter().map(Learned::name).collect();
-    if let Some(file) = setup.file.as_ref().filter(|_| only.is_empty()) {
+    if let Some(file) = setup.file.as_ref().filter(|_| only.is_empty() && !is_sampled) {
         file.check_commands(&names)?;
     }
     let named = named_commands(&only, &names)?;
@@ -63,7 +73,11 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
     let skills = help.response().map(|help| crate::observe::payload::strings(&help["skills"]).join("\n"));
     add_examples(&mut knowledge, project.iter().flat_map(Project::agent_texts).chain(skills), &target.name);
 
-    let mut wanted = if only.is_empty() { choose(&knowledge, setup.extent()) } else { Vec::from_iter(named) };
+    let mut wanted = match &read {
+        Some(read) => super::sampling::commands(&knowledge, read),
+        None if only.is_empty() => (0..names.len()).collect(),
+        None => Vec::from_iter(named),
+    };
     let learns_all = plan.is_none_or(Plan::needs_working_calls);
     let by_name = plan
         .into_iter()
@@ -175,18 +189,6 @@ fn named_commands(only: &[String], names: &[String]) -> Result<BTreeSet<usize>> 
         named.extend(found);
     }
     Ok(named)
-}
-
-/// Every command, or for a quick audit the first own command of each kind.
-fn choose(knowledge: &Knowledge, extent: Extent) -> Vec<usize> {
-    let mut kinds = BTreeSet::new();
-    let commands = knowledge.commands.iter();
-    commands
-        .filter(|command| {
-            extent != Extent::Quick || command.profile.role == Role::Own && kinds.insert(command.profile.kind)
-        })
-        .map(|command| command.index)
-        .collect()
 }
 
 /// Gives each command the calls of it that these texts show.

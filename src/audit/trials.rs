@@ -10,7 +10,7 @@ use super::survey::Survey;
 use crate::Result;
 use crate::judge::gate::Extent;
 use crate::judge::{self, Place, Ruling, Tally, Witness};
-use crate::probe::{Context, Plan, Trial, Unit, Work};
+use crate::probe::{Context, Plan, Sample, Trial, Unit, Work};
 use crate::snapshot::ErrorContract;
 use crate::terms::Depth;
 
@@ -44,6 +44,10 @@ pub fn units<'a>(setup: &Setup, plan: &Plan, survey: &'a Survey) -> Vec<Unit<'a>
         .collect()
 }
 
+pub fn sample(setup: &Setup, plan: &Plan, units: &[Unit], context: &Context) -> Result<Option<Sample>> {
+    (setup.extent() == Extent::Quick).then(|| Sample::choose(plan, units, context)).transpose()
+}
+
 pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
     let options = setup.options;
     let context = Context::new(&survey.tool);
@@ -68,6 +72,7 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
         Findings { tallies: plan.checks.iter().map(|_| Tally::default()).collect(), errors: Errors::new() };
     let mut failed_units = vec![0; plan.rules.len()];
     let units = units(setup, plan, survey);
+    let sample = sample(setup, plan, &units, &context)?;
     let done = AtomicUsize::new(0);
     let mut rest = units.as_slice();
     while !rest.is_empty() {
@@ -97,7 +102,7 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
             plan,
             open_rules: &open_rules,
             prober: Some(&survey.prober),
-            quick: setup.extent() == Extent::Quick,
+            sample: sample.as_ref(),
             judge: &judge,
         };
         let run = |unit: &Unit| {

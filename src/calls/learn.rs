@@ -213,7 +213,10 @@ fn with_their_providers(known: &Knowledge, all: &[usize], wanted: &[usize]) -> V
         BTreeSet::from_iter(known.select(all, |command| wanted.binary_search(&command.index).is_ok()));
     let creators = known.select(all, |command| command.profile.kind == Kind::Create);
     for _ in (0..CHAIN).take_while(|_| wanted.len() < all.len()) {
-        let providers = needed.iter().flat_map(|&index| known.closest(&known.commands[index], &creators));
+        let providers = needed.iter().map(|&index| &known.commands[index]).flat_map(|command| {
+            let is_due = |other: &Learned| command.profile.kind != Kind::Create || affinity(command, other) == Affinity::Named;
+            known.select(&known.closest(command, &creators), is_due)
+        });
         needed.extend(providers.collect::<Vec<_>>());
     }
     needed.into_iter().collect()

@@ -32,6 +32,7 @@ pub const REPAIRS: &[Repair] = &[
     add_missing,
     add_from_usage,
     change_blamed_value,
+    add_operand,
     follow_example,
     confirm,
     add_optional,
@@ -300,6 +301,12 @@ fn follow_example(command: &mut Learned, clue: &Clue) -> bool {
         }
     }
     true
+}
+
+/// `[FILE]...` is often optional only beside some flag.
+fn add_operand(command: &mut Learned, clue: &Clue) -> bool {
+    let operand = command.unused_params().find(|&index| command.params[index].is_positional());
+    operand.filter(|_| clue.says_missing()).map(|index| command.add(index)).is_some()
 }
 
 /// An update with nothing to change, or a command that needs one of its optional parameters.

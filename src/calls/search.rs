@@ -16,6 +16,7 @@ use crate::words::{Class, Kind, Plain, WORDS};
 const ATTEMPTS: usize = 10;
 /// The same answer this often in a row means that the repairs are beside the point.
 const SAME_ANSWERS: usize = 3;
+const RETRIES: Duration = Duration::from_secs(2);
 /// A call that fails only after this long got past the parser, and is too dear to try again.
 const SLOW: Duration = Duration::from_secs(4);
 
@@ -189,6 +190,8 @@ impl Learned {
         let shows_usage =
             run.stdout.text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("usage:"))
                 && self.profile.responds();
+        // A command that retries what the sandbox denies would do so in every probe.
+        self.endless |= run.outcome.duration > RETRIES && run.denial() == Some("network");
         self.standing = if streams || run.succeeded() && !shows_usage || run.delivered_despite_status() {
             self.success_exit = run.exit().unwrap_or(0);
             self.profile.streaming |= streams;
@@ -291,7 +294,10 @@ impl Learned {
 
 fn standing_after_failure(run: &Observation, command: &Learned) -> Standing {
     let message = run.message();
-    let said: String = message.lines().next().unwrap_or_default().chars().take(120).collect();
+    // A traceback has its cause at the end.
+    let mut lines = message.lines().filter(|line| !line.trim().is_empty());
+    let line = if message.starts_with("Traceback") { lines.next_back() } else { lines.next() };
+    let said = crate::stream::clip(line.unwrap_or_default(), 120);
     let has_error_object = run.error_object().is_some();
     match (run.outcome.end, run.denial(), run.class()) {
         (End::OverLimit(limit), ..) => Standing::stuck(&format!("it passed the sandbox's {limit} limit"), ""),

@@ -271,6 +271,10 @@ pub fn example_in(text: &str) -> Option<String> {
 
 /// A value of the same format, in which only the last letter or digit differs.
 pub fn twin(value: &str) -> String {
+    // Two settings with one key would clash.
+    if let Some((key, rest)) = value.split_once('=') {
+        return format!("{}={rest}", twin(key));
+    }
     let Some((index, last)) = value.char_indices().rfind(|(_, c)| c.is_ascii_alphanumeric()) else {
         return format!("{value}a");
     };

@@ -33,6 +33,7 @@ struct Asker<'a> {
     ask: &'a Ask<'a>,
     /// The words of each command that `--command` names.
     only: Vec<Vec<String>>,
+    reads_siblings: bool,
     /// How many commands and groups have been listed so far.
     listed: AtomicUsize,
 }
@@ -41,8 +42,17 @@ struct Asker<'a> {
 ///
 /// Fails when the help lists more than [`MAX_COMMANDS`] commands, or one of more than [`MAX_WORDS`] words.
 pub fn discover(tool: &str, only: &[String], ask: &Ask) -> Result<Surface> {
+    read(tool, only, true, ask)
+}
+
+/// The commands that the root's help lists, with no other help read than that of `only`.
+pub fn outline(tool: &str, only: &[String], ask: &Ask) -> Result<Surface> {
+    read(tool, &[only, &[UNKNOWN_WORD.to_owned()]].concat(), false, ask)
+}
+
+fn read(tool: &str, only: &[String], reads_siblings: bool, ask: &Ask) -> Result<Surface> {
     let only = only.iter().map(|name| name.split_whitespace().map(str::to_owned).collect()).collect();
-    let asker = Asker { tool, ask, only, listed: AtomicUsize::new(0) };
+    let asker = Asker { tool, ask, only, reads_siblings, listed: AtomicUsize::new(0) };
     match asker.root()? {
         Some(root) => asker.surface(root),
         None => Ok(Surface {

@@ -70,7 +70,8 @@ impl Asker<'_> {
     /// Siblings create the records that a named command acts on, so their parameters are needed too.
     fn needs_page(&self, page: &Page) -> bool {
         let group = |words: &[String]| words[..words.len().saturating_sub(1)].join(" ").to_ascii_lowercase();
-        let is_sibling = || self.only.iter().any(|name| group(name) == group(&page.words));
+        let is_sibling =
+            || self.reads_siblings && self.only.iter().any(|name| group(name) == group(&page.words));
         (page.children.is_empty() || page.declared.is_none())
             && (self.wants(&page.words) || page.doubtful.is_some() || !page.lists_parameters && is_sibling())
     }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Tool;
 use crate::calls::{Learned, Param, Role, Sort, Val, declared, kind_of_verb};
+use crate::observe::Observation;
 use crate::rules::is_schema;
 use crate::words::{Class, Kind, Plain, WORDS, singular};
 
@@ -101,10 +102,14 @@ impl CommandFacts<'_> {
     }
 
     fn authenticates(&self) -> bool {
-        WORDS.commands.authentication.occur_in(&self.command.profile.name)
-            || self.command.params.iter().any(Param::is_credential)
-            || !self.command.works()
-                && self.command.observation().is_some_and(|run| run.class() == Class::Auth)
+        let shows_a_sign = |command: &Learned| {
+            let asks = |run: &Observation| run.outcome.waited_for_input && WORDS.parameters.credentials.occur_in(&Plain::of(&run.advice()));
+            WORDS.commands.authentication.occur_in(&command.profile.name)
+                || command.params.iter().any(Param::is_credential)
+                || !command.works() && command.observation().is_some_and(|run| run.class() == Class::Auth || asks(&run))
+        };
+        // `init` is where a tool that needs credentials tends to ask for them.
+        shows_a_sign(self.command) || self.command.profile.kind == Kind::Init && self.tool.knowledge.commands.iter().any(shows_a_sign)
     }
 
     fn topics(&self) -> BTreeSet<String> {

@@ -89,7 +89,8 @@ fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
             list.split([',', '|', '/']).map(str::trim).filter(|name| !name.is_empty()).collect();
         // After the first word, `a|b` is a choice of values.
         let is_choice = !entry.words.is_empty() && list.contains(['|', '/']) && !names.is_empty();
-        if is_choice || !names.iter().all(|name| is_literal(name)) {
+        let is_path = token.starts_with(['/', '.']) && token.len() > 1;
+        if is_choice || is_path || !names.iter().all(|name| is_literal(name)) {
             break;
         }
         let mut names = names.into_iter().map(str::to_owned);

@@ -163,6 +163,8 @@ pub fn add_flag(parameter: &mut Parameter, token: &str) -> bool {
     if !is_flag(spelling) {
         return false;
     }
+    // `--check, --check=MODE` shows that the value may be left out.
+    let is_also_bare = parameter.flag.as_deref() == Some(spelling) && (parameter.kind == ValueKind::Switch || parameter.value_optional);
     if parameter.flag.is_none() {
         parameter.kind = ValueKind::Switch;
     }
@@ -172,8 +174,8 @@ pub fn add_flag(parameter: &mut Parameter, token: &str) -> bool {
     }
     parameter.repeated |= repeated;
     if !value.is_empty() {
-        parameter.value_optional = value.starts_with('[');
-        parameter.joined = value.starts_with("[=");
+        parameter.value_optional = value.starts_with('[') || is_also_bare;
+        parameter.joined = value.starts_with("[=") || is_also_bare;
         let inner = enclosed(value).filter(|_| parameter.joined).map_or(value, |(_, inner)| inner);
         set_value(parameter, inner.trim_start_matches('='));
     }

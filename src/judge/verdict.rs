@@ -153,6 +153,7 @@ impl<'a> Verdict<'a> {
             Some(Obstacle::CutShort) => format!("A probe {place} did not end in time or passed a limit. Raise --timeout, or add `exclude = \"REASON\"` for the command in cli-audit.toml."),
             Some(Obstacle::Denied("network")) => format!("The sandbox denied the network {place}. Pass --network, or have the tool report that in an error object."),
             Some(Obstacle::Denied(_)) => format!("The sandbox denied a path {place}. Point the tool at its home or working folder with [env] in cli-audit.toml."),
+            Some(Obstacle::Quick) => "A quick audit does not reach it. Run one without --depth quick.".to_owned(),
             Some(Obstacle::NoHelp) => NO_HELP.to_owned(),
             None if !tool.surface.known => NO_HELP.to_owned(),
             None => self.rule.settle.clone().unwrap_or_else(|| format!("No probe {place} showed it either way. In cli-audit.toml, give the command `args` with which it does its job.")),

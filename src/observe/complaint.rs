@@ -90,7 +90,7 @@ impl Observation {
     pub fn advice(&self) -> String {
         match self.reported() {
             Some(error) => head(&super::payload::strings(error).join("\n")).to_owned(),
-            None => head(self.prose()).to_owned(),
+            None => format!("{}\n{}", head(&self.stderr.text), head(&self.stdout.text)),
         }
     }
 

@@ -2,16 +2,20 @@
 
 mod compose;
 mod plan;
+mod quick;
 mod subject;
 mod trial;
 mod unit;
+mod work;
 
 use std::sync::LazyLock;
 
 pub use self::plan::{Plan, Planned};
+pub use self::quick::Sample;
 pub use self::subject::{Context, Subject};
 pub use self::trial::{Obstacle, Ran, Trial};
-pub use self::unit::{Unit, Work};
+pub use self::unit::Unit;
+pub use self::work::Work;
 use crate::rules::format::Step;
 
 /// What a pointer calls the run of the subject's working call.

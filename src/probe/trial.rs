@@ -35,6 +35,8 @@ pub enum Obstacle {
     NoCall(usize),
     NoHelp,
     NoProject,
+    /// None of a quick audit's few trials was about it.
+    Quick,
     CutShort,
     Denied(&'static str),
 }

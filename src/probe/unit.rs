@@ -6,15 +6,15 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::plan::{Plan, Use};
+use super::plan::Use;
 use super::subject::{Context, Subject};
 use super::trial::{Obstacle, Run, Trial};
+use super::work::{Draft, Work};
 use crate::Result;
 use crate::calls::{Learned, Role};
 use crate::facts::{CommandFacts, ExampleFacts, FileFacts, ProjectFile, Sheet, Tool};
-use crate::observe::{Memo, Prober, Request};
-use crate::rules::format::{self, Items};
-use crate::rules::pointer::Lookup;
+use crate::observe::{Memo, Request};
+use crate::rules::format;
 
 /// A command with very many parameters is split, so that probing can stop early within it.
 const PARAMETERS_IN_A_UNIT: usize = 8;
@@ -29,18 +29,6 @@ pub enum Unit<'a> {
         /// The first unit of a command also has the trials of the command itself.
         is_first: bool,
     },
-}
-
-/// What to do with the trials of a unit.
-pub struct Work<'a, T> {
-    pub plan: &'a Plan<'a>,
-    pub open_rules: &'a [bool],
-    /// `None` composes the trials and runs nothing.
-    pub prober: Option<&'a Prober>,
-    /// Take only a command's first parameter for each family.
-    pub quick: bool,
-    /// Gets each trial, with the checks that read it.
-    pub judge: &'a (dyn Fn(&Trial, &[usize]) -> T + Sync),
 }
 
 impl<'a> Unit<'a> {
@@ -90,37 +78,20 @@ impl<'a> Unit<'a> {
                 let sheet = Sheet::new(CommandFacts { tool: context.tool, command });
                 let include = |&index: &usize| {
                     let param = &command.params[index];
-                    let is_probed =
-                        || {
-                            work.drafts(&Subject::parameter(context, &sheet, index, command)).iter().any(
-                                |draft| {
-                                    draft.used.family.steps.iter().any(|step| {
-                                        step.values.as_ref().is_none_or(|values| !values.is_empty())
-                                    })
-                                },
-                            )
-                        };
-                    let is_needed = command.base.is_some()
-                        && command.call.value(index).is_none()
+                    let could_be_added = command.call.value(index).is_none()
                         && !param.is_reserved()
-                        && !(param.global && param.is_mode())
-                        && is_probed();
+                        && !(param.global && param.is_mode());
+                    let is_needed = || {
+                        work.drafts(&Subject::parameter(context, &sheet, index, command))
+                            .iter()
+                            .any(Draft::uses_the_value)
+                    };
                     match work.prober {
-                        Some(_) if is_needed => command.including(index, &observe).map(Some),
-                        None if is_needed => Ok(Some(command.guessing(index))),
-                        _ => Ok(None),
+                        _ if !could_be_added || !is_needed() => Ok(None),
+                        Some(_) if command.works() => command.including(index, &observe).map(Some),
+                        _ => Ok(Some(command.guessing(index))),
                     }
                 };
-                let mut parameters = parameters.clone();
-                if work.quick {
-                    let mut sorts = Vec::new();
-                    parameters.retain(|&index| {
-                        !sorts.contains(&command.params[index].sort) && {
-                            sorts.push(command.params[index].sort);
-                            true
-                        }
-                    });
-                }
                 let variants: Vec<Option<Learned>> =
                     parameters.par_iter().map(include).collect::<Result<_>>()?;
                 let of_parameters = parameters.iter().zip(&variants).map(|(&index, variant)| {
@@ -165,69 +136,4 @@ fn run_on_tool<T: Send>(context: &Context, work: &Work<T>, observe: Run) -> Resu
         drafts.push(Draft { used, trial, readers: used.readers.clone() });
     }
     work.run(drafts, observe)
-}
-
-/// A trial that has not been run.
-struct Draft<'a> {
-    used: &'a Use<'a>,
-    trial: Trial<'a>,
-    readers: Vec<usize>,
-}
-
-impl<'w, T: Send> Work<'w, T> {
-    fn drafts<'a>(&'a self, subject: &'a Subject<'a>) -> Vec<Draft<'a>> {
-        let families = self.plan.families.iter().filter(|used| subject.is(used.family.each));
-        families.flat_map(|used| self.drafts_in(used, subject)).collect()
-    }
-
-    fn drafts_in<'a>(&'a self, used: &'a Use<'a>, subject: &'a Subject<'a>) -> Vec<Draft<'a>> {
-        let readers = used.open_readers(self.plan, self.open_rules);
-        if readers.is_empty() || !used.family.r#for.holds(subject) {
-            return Vec::new();
-        }
-        let items = match &used.family.items {
-            None => vec![Value::Null],
-            Some(Items::Given(items)) => items.clone(),
-            Some(Items::Fact(pointer)) => subject.get(pointer).as_array().cloned().unwrap_or_default(),
-        };
-        let draft = |(place, item)| {
-            let trial = Trial::new(subject, used.name, used.family, item, place == 0);
-            let applies = |reader: &usize| {
-                let before = &self.plan.checks[*reader].before;
-                // All but the checks on destruction have the plain command to judge.
-                let is_on_destruction = || {
-                    [before, &used.family.r#for]
-                        .iter()
-                        .flat_map(|condition| condition.pointers())
-                        .any(|pointer| pointer.fact == "destructive")
-                };
-                before.holds(&trial)
-                    && (subject.plain().is_none_or(|command| command.mode.is_none()) || is_on_destruction())
-            };
-            let readers: Vec<usize> = readers.iter().copied().filter(applies).collect();
-            (!readers.is_empty()).then_some(Draft { used, trial, readers })
-        };
-        items.into_iter().enumerate().filter_map(draft).collect()
-    }
-
-    fn run(&self, mut drafts: Vec<Draft>, observe: Run) -> Result<Vec<T>> {
-        let mut sampled: Vec<(&str, usize)> = Vec::new();
-        for Draft { used, readers, .. } in &mut drafts {
-            readers.retain(|&reader| {
-                let is_new =
-                    !self.plan.checks[reader].check.sample || !sampled.contains(&(used.name, reader));
-                sampled
-                    .extend((is_new && self.plan.checks[reader].check.sample).then_some((used.name, reader)));
-                is_new
-            });
-        }
-        drafts.retain(|draft| !draft.readers.is_empty());
-        let finish = |Draft { used, mut trial, readers }| {
-            if self.prober.is_some() {
-                trial.take(&used.steps_for(self.plan, &readers), observe)?;
-            }
-            Ok((self.judge)(&trial, &readers))
-        };
-        drafts.into_par_iter().with_max_len(1).map(finish).collect()
-    }
 }

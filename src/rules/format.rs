@@ -147,6 +147,9 @@ pub struct Family {
     /// Use the closest call of a command that has no working one.
     #[serde(default)]
     pub without_working_call: bool,
+    /// A quick audit runs its main step on each subject that it tries, and not just on one.
+    #[serde(default)]
+    pub quick_on_each: bool,
     /// The runs of one trial, in order. With none, checks read only the subject's facts.
     #[serde(default, rename = "step")]
     pub steps: Vec<Step>,

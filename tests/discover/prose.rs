@@ -412,3 +412,18 @@ fn line_ends_a_bom_and_colours_change_nothing() {
     let dressed = format!("\u{feff}{}", help.replace('\n', "\r\n").replace("mow", "\u{1b}[1mmow\u{1b}[0m"));
     assert_eq!(outline(&one_page(&dressed)), ["mow <lawn>!"]);
 }
+
+#[test]
+fn an_example_that_starts_with_a_path_names_no_command() {
+    let help = "\
+Usage: /opt/bin/tool [OPTION]... [FILE]...
+
+  -c, --check, --check=MODE  only check
+
+To name a file that starts with a dash, use one of these commands:
+  /opt/bin/tool -- -x
+
+  /opt/bin/tool ./-x
+";
+    assert_eq!(outline(&one_page(help)), ["<FILE>:File* --check,-c?"]);
+}
