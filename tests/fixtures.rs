@@ -14,7 +14,11 @@ fn python(project: &str, program: &str) -> Report {
     let found = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output().unwrap();
     let interpreter = String::from_utf8(found.stdout).unwrap().trim().to_owned();
     let program = fixture(project).join(program).display().to_string();
-    audit(&Options { target: vec![interpreter, program], project_root: Some(fixture(project)), ..Options::default() })
+    audit(&Options {
+        target: vec![interpreter, program],
+        project_root: Some(fixture(project)),
+        ..Options::default()
+    })
 }
 
 fn unverified(report: &Report, layers: &[Layer]) -> Vec<String> {
@@ -25,7 +29,9 @@ fn unverified(report: &Report, layers: &[Layer]) -> Vec<String> {
 #[test]
 fn a_tool_that_makes_the_other_choices_is_agent_native_too() {
     let report = python("pantry", "bin/pantry");
-    assert_none(with_status(&report, Status::Fail).map(|rule| format!("{}: {}", rule.id, rule.detail)).collect());
+    assert_none(
+        with_status(&report, Status::Fail).map(|rule| format!("{}: {}", rule.id, rule.detail)).collect(),
+    );
     assert_none(unverified(&report, Layer::ALL));
     assert_eq!(report.certification.level, Some(Level::AgentNative));
 }
@@ -45,8 +51,12 @@ fn a_tool_with_prose_help_is_agent_friendly_and_its_help_is_one_step() {
 fn a_program_that_only_exits_or_crashes_earns_no_core_rule_but_one_for_not_prompting() {
     for body in ["exit 0", "exit 2", "kill -SEGV $$"] {
         let report = audit(&script(body).options());
-        let earned = report.rules().filter(|rule| rule.layer == Layer::Core && matches!(rule.status, Status::Pass | Status::Skip));
-        assert_none(earned.filter(|rule| rule.id != "E7").map(|rule| format!("`{body}` earns {}", rule.id)).collect());
+        let earned = report
+            .rules()
+            .filter(|rule| rule.layer == Layer::Core && matches!(rule.status, Status::Pass | Status::Skip));
+        assert_none(
+            earned.filter(|rule| rule.id != "E7").map(|rule| format!("`{body}` earns {}", rule.id)).collect(),
+        );
     }
 }
 
@@ -70,7 +80,12 @@ fn the_engine_knows_no_rule_by_its_id() {
     let mut mentions = Vec::new();
     for path in sources(&fixture("../src")) {
         let text = std::fs::read_to_string(&path).unwrap();
-        let code = text.split("#[cfg(test)]").next().unwrap().lines().filter(|line| !line.trim_start().starts_with("//"));
+        let code = text
+            .split("#[cfg(test)]")
+            .next()
+            .unwrap()
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
         let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let ids = words.filter(|word| cli_audit::rules::index().iter().any(|rule| rule.id == *word));
         mentions.extend(ids.map(|id| format!("{id} in {}", path.display())));

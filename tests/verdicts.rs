@@ -50,7 +50,11 @@ esac"#
 #[test]
 fn a_flag_that_deletes_needs_a_confirmation_as_a_command_does() {
     assert_eq!(verdict(&with_modes(":"), "S1").evidence[0].argv[0], "--delete");
-    assert_status(&with_modes(r#"[ "$3" = --yes ] || fail 30 CONFIRMATION_REQUIRED 'add --yes'"#), "S1", Status::Pass);
+    assert_status(
+        &with_modes(r#"[ "$3" = --yes ] || fail 30 CONFIRMATION_REQUIRED 'add --yes'"#),
+        "S1",
+        Status::Pass,
+    );
 }
 
 #[test]
@@ -90,7 +94,9 @@ fn a_filter_that_echoes_json_does_not_print_json() {
 
 #[test]
 fn a_value_that_gets_as_far_as_the_network_was_not_refused() {
-    let tool = script(r#"[ "$1" = --help ] && { echo 'Usage: tool <query>'; exit; }; echo "network error for $1" >&2; exit 1"#);
+    let tool = script(
+        r#"[ "$1" = --help ] && { echo 'Usage: tool <query>'; exit; }; echo "network error for $1" >&2; exit 1"#,
+    );
     assert_status(&tool, "G2", Status::Unverified);
     assert_status(&tool, "E1", Status::Unverified);
 }
@@ -168,13 +174,15 @@ esac"#,
     let evidence = verdict(&tool, "O1").evidence.remove(0);
     assert_eq!(evidence.argv, ["show", "$id1"]);
     let temporary = tool.root().display().to_string();
-    let repeated = Command::new("sh").args(["-c", &evidence.reproduce]).env("TMPDIR", temporary).output().unwrap();
+    let repeated =
+        Command::new("sh").args(["-c", &evidence.reproduce]).env("TMPDIR", temporary).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&repeated.stdout), "found it\n", "{}", evidence.reproduce);
 }
 
 #[test]
 fn one_rule_on_one_command_runs_only_what_it_needs() {
-    let selection = Selection { rules: vec!["G1".into()], commands: vec!["note list".into()], ..Selection::default() };
+    let selection =
+        Selection { rules: vec!["G1".into()], commands: vec!["note list".into()], ..Selection::default() };
     let report = audit(&Options { selection, ..notes(&[]).options() });
     assert!(report.gate.passed && report.run.probes <= 8, "{} probes", report.run.probes);
 }
@@ -184,6 +192,11 @@ fn a_quick_audit_finds_a_fault_with_few_probes_and_awards_no_level() {
     let quick = |faults| audit(&Options { depth: Some(Depth::Quick), ..notes(faults).options() });
     let clean = quick(&[]);
     assert!(clean.gate.passed && clean.certification.level.is_none());
-    assert!(clean.run.probes < 80 && clean.summary.passed > 80, "{:?} in {} probes", clean.summary, clean.run.probes);
+    assert!(
+        clean.run.probes < 80 && clean.summary.passed > 80,
+        "{:?} in {} probes",
+        clean.summary,
+        clean.run.probes
+    );
     assert_eq!(quick(&["refusal-still-deletes"]).gate.blocking, ["S1"]);
 }

@@ -116,7 +116,8 @@ fn destroys(prober: &Prober, known: &Knowledge, command: &Learned) -> Result<boo
         .filter(|field| field.path.is_none() && field.value.len() > 5)
         .map(|field| field.value.as_str())
         .collect();
-    if marks.is_empty() || command.profile.kind == Kind::Create {
+    // After `use`, the records are elsewhere, not gone.
+    if marks.is_empty() || matches!(command.profile.kind, Kind::Create | Kind::Context | Kind::Login) {
         return Ok(false);
     }
     let left_the_files = marks
@@ -141,7 +142,7 @@ fn destroys(prober: &Prober, known: &Knowledge, command: &Learned) -> Result<boo
         (Some(false), _) => false,
         (None, _) => left_the_files && gives_nothing_new,
         // A finished or archived record leaves the list, and can still be shown.
-        (Some(true), Some(show)) if !left_the_files => {
+        (Some(true), Some(show)) if !left_the_files && gives_nothing_new => {
             look(show, &after)?.class() == Class::NotFound
                 && look(show, &command.world)?.succeeded()
                 && !look(show, &after)?.succeeded()

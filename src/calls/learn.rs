@@ -214,7 +214,9 @@ fn with_their_providers(known: &Knowledge, all: &[usize], wanted: &[usize]) -> V
     let creators = known.select(all, |command| command.profile.kind == Kind::Create);
     for _ in (0..CHAIN).take_while(|_| wanted.len() < all.len()) {
         let providers = needed.iter().map(|&index| &known.commands[index]).flat_map(|command| {
-            let is_due = |other: &Learned| command.profile.kind != Kind::Create || affinity(command, other) == Affinity::Named;
+            let is_due = |other: &Learned| {
+                command.profile.kind != Kind::Create || affinity(command, other) == Affinity::Named
+            };
             known.select(&known.closest(command, &creators), is_due)
         });
         needed.extend(providers.collect::<Vec<_>>());

@@ -67,7 +67,6 @@ impl Profile {
         };
         let kind = named_kind.or(described_kind.filter(is_plain)).unwrap_or(Kind::Other);
         let words = &WORDS.commands;
-        let output = declared(command, &words.output_keys).and_then(Value::as_str).unwrap_or_default();
         Self {
             role: role(&command.words),
             kind,
@@ -76,7 +75,7 @@ impl Profile {
                 || verb.is_some_and(|verb| words.surely_destructive.has(verb)),
             streaming: kind == Kind::Stream
                 || declared(command, &words.stream_keys).is_some_and(|value| *value != false)
-                || words.streams.open(&Plain::of(output))
+                || declares_lines(command)
                 || kind != Kind::Create && says_it_streams(&Plain::of(&command.description)),
             batch: words.batch.occur_in(&name) || declares(command, "batch"),
             name,
@@ -96,10 +95,28 @@ impl Profile {
     }
 }
 
+/// Its output or its format is declared as `ndjson`, a `stream` or the like.
+fn declares_lines(command: &Command) -> bool {
+    let is_about_output = |key: &str| {
+        !["name", "command", "description", "input", "stdin"].iter().any(|other| key.starts_with(other))
+    };
+    let values =
+        command.declared.iter().flatten().filter(|(key, _)| is_about_output(key)).map(|(_, value)| value);
+    let mut texts = values
+        .flat_map(|value| value.as_object().map_or(vec![value], |inner| inner.values().collect()))
+        .filter_map(Value::as_str);
+    texts.any(|text| {
+        text.len() < 60
+            && (WORDS.commands.streams.occur_in(&Plain::of(text)) || WORDS.commands.stream_keys.has(text))
+    })
+}
+
 /// "Import NDJSON" reads lines; "Print events as NDJSON" writes them.
 fn says_it_streams(description: &Plain) -> bool {
     let reads = ["from", "import", "read", "reads", "stdin", "file"];
-    WORDS.commands.streams.occur_in(description) && !description.words().any(|word| reads.contains(&word))
+    WORDS.commands.stream_keys.open(description)
+        || WORDS.commands.streams.occur_in(description)
+            && !description.words().any(|word| reads.contains(&word))
 }
 
 /// The word that says what the command does. One that destroys wins; else the last, as in `store list`.

@@ -28,6 +28,7 @@ pub const REPAIRS: &[Repair] = &[
     confirm_when_asked,
     plant_surroundings,
     feed_stdin,
+    take_shown_json,
     take_listed_choice,
     add_missing,
     add_from_usage,
@@ -164,6 +165,16 @@ fn feed_stdin(command: &mut Learned, clue: &Clue) -> bool {
         }),
     };
     next.is_some_and(|input| command.call.input.replace(input.clone()).as_ref() != Some(input))
+}
+
+fn take_shown_json(command: &mut Learned, clue: &Clue) -> bool {
+    let takes_json =
+        |index: &usize| command.params[*index].sort == Sort::Json || command.params[*index].is_json_input();
+    let held =
+        command.open_params().find(takes_json).and_then(|index| Some((index, command.call.value(index)?)));
+    let shown =
+        held.zip(values::json_in(&clue.advice)).map(|((index, value), json)| (index, value.with_text(json)));
+    shown.map(|(index, value)| command.give(index, value)).is_some()
 }
 
 fn take_listed_choice(command: &mut Learned, clue: &Clue) -> bool {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::call::Val;
 use super::param::{Param, Sort};
 use super::{Learned, references};
-use crate::observe::state;
+use crate::observe::{payload, state};
 use crate::run::WORK;
 use crate::words::{Kind, Phrases, Plain, WORDS};
 
@@ -82,7 +82,7 @@ impl SampleRecord {
     fn fill(&self, template: &str) -> String {
         let fallback = Map::from_iter([("name".to_owned(), Value::from("sample"))]);
         let fields = if self.0.is_empty() { &fallback } else { &self.0 };
-        let values: Vec<String> = fields.values().filter_map(crate::observe::payload::typed).collect();
+        let values: Vec<String> = fields.values().filter_map(payload::typed).collect();
         template
             .replace("{object}", &Value::Object(fields.clone()).to_string())
             .replace("{keys}", &fields.keys().cloned().collect::<Vec<_>>().join(","))
@@ -116,7 +116,7 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
     match param.sort {
         _ if param.is_json_input() => {
             let word = (param.sort != Sort::Switch).then(|| "-".to_owned());
-            let inputs = command.sample.inputs(true).into_iter();
+            let inputs = shown_json(command, param).into_iter().chain(command.sample.inputs(true));
             inputs.map(|content| Val::Input { word: word.clone(), content }).collect()
         }
         Sort::Switch => vec![Val::Nothing],
@@ -138,6 +138,34 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
             }
         }
     }
+}
+
+/// The JSON that the help shows as an example for a parameter.
+fn shown_json(command: &Learned, param: &Param) -> Option<String> {
+    let declared = [&param.found.declared, &command.command.declared].into_iter().flatten();
+    let examples: Vec<String> = declared
+        .flatten()
+        .filter(|(key, _)| key.contains("example"))
+        .flat_map(|(_, example)| match example {
+            Value::Array(lines) if lines.iter().all(Value::is_string) => {
+                payload::strings(example).into_iter().map(str::to_owned).collect()
+            }
+            other => vec![payload::typed(other).unwrap_or_else(|| other.to_string())],
+        })
+        .collect();
+    examples
+        .iter()
+        .chain([&param.found.description, &command.command.description])
+        .find_map(|text| json_in(text))
+}
+
+/// The first array or object in a text that holds some string.
+pub fn json_in(text: &str) -> Option<String> {
+    let starts = text.match_indices(['[', '{']).take(4);
+    let mut values = starts.filter_map(|(start, _)| {
+        serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()?.ok()
+    });
+    values.find(|value| !payload::strings(value).is_empty()).map(|value| value.to_string())
 }
 
 /// The files to try for a path, or for text that the tool takes for one.
@@ -250,12 +278,7 @@ fn word_for(param: &Param) -> String {
 
 /// The value that the parameter's help gives as an example.
 fn example(param: &Param) -> Option<String> {
-    let declared = param
-        .found
-        .declared
-        .as_ref()
-        .and_then(|all| all.get("example"))
-        .and_then(crate::observe::payload::typed);
+    let declared = param.found.declared.as_ref().and_then(|all| all.get("example")).and_then(payload::typed);
     declared.or_else(|| example_in(&param.found.description))
 }
 
@@ -306,7 +329,7 @@ pub fn absent(id: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{absent, example_in, twin};
+    use super::{absent, example_in, json_in, twin};
 
     #[test]
     fn a_twin_keeps_the_format() {
@@ -327,5 +350,9 @@ mod tests {
     #[test]
     fn an_example_is_taken_from_a_description() {
         assert_eq!(example_in("Seat code (e.g. 'B12').").as_deref(), Some("B12"));
+        assert_eq!(
+            json_in(r#"Reads [ops] such as [{"op": "add"}] from stdin"#).as_deref(),
+            Some(r#"[{"op":"add"}]"#)
+        );
     }
 }

@@ -103,34 +103,26 @@ impl CommandFacts<'_> {
 
     fn authenticates(&self) -> bool {
         let shows_a_sign = |command: &Learned| {
-            let asks = |run: &Observation| run.outcome.waited_for_input && WORDS.parameters.credentials.occur_in(&Plain::of(&run.advice()));
+            let asks = |run: &Observation| {
+                run.outcome.waited_for_input
+                    && WORDS.parameters.credentials.occur_in(&Plain::of(&run.advice()))
+            };
             WORDS.commands.authentication.occur_in(&command.profile.name)
                 || command.params.iter().any(Param::is_credential)
-                || !command.works() && command.observation().is_some_and(|run| run.class() == Class::Auth || asks(&run))
+                || !command.works()
+                    && command.observation().is_some_and(|run| run.class() == Class::Auth || asks(&run))
         };
         // `init` is where a tool that needs credentials tends to ask for them.
-        shows_a_sign(self.command) || self.command.profile.kind == Kind::Init && self.tool.knowledge.commands.iter().any(shows_a_sign)
+        shows_a_sign(self.command)
+            || self.command.profile.kind == Kind::Init
+                && self.tool.knowledge.commands.iter().any(shows_a_sign)
     }
 
     fn topics(&self) -> BTreeSet<String> {
-        let names = self.own().map(|param| param.name.as_str());
-        let text = Plain::of(
-            &names
-                .chain([self.command.profile.name.as_str(), &self.command.help_text()])
-                .collect::<Vec<_>>()
-                .join(" "),
-        );
-        let named: BTreeSet<String> = self
-            .own()
-            .flat_map(|param| param.name.words())
-            .chain([self.command.profile.noun.as_str()])
-            .filter(|word| !word.is_empty() && !WORDS.commands.filler.has(word))
-            .map(singular)
-            .collect();
-        // The description is the last resort, since it has many words besides the one that counts.
-        let described =
-            || text.words().filter(|word| !WORDS.commands.filler.has(word)).map(singular).collect();
-        if named.is_empty() { described() } else { named }
+        let names = self.own().map(|param| param.name.as_str()).chain([self.command.profile.name.as_str()]);
+        let text =
+            Plain::of(&format!("{} {}", names.collect::<Vec<_>>().join(" "), self.command.help_text()));
+        text.words().filter(|word| !WORDS.commands.filler.has(word)).map(singular).collect()
     }
 }
 

@@ -164,7 +164,8 @@ pub fn add_flag(parameter: &mut Parameter, token: &str) -> bool {
         return false;
     }
     // `--check, --check=MODE` shows that the value may be left out.
-    let is_also_bare = parameter.flag.as_deref() == Some(spelling) && (parameter.kind == ValueKind::Switch || parameter.value_optional);
+    let is_also_bare = parameter.flag.as_deref() == Some(spelling)
+        && (parameter.kind == ValueKind::Switch || parameter.value_optional);
     if parameter.flag.is_none() {
         parameter.kind = ValueKind::Switch;
     }
