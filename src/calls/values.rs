@@ -113,17 +113,15 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
     };
     let texts =
         || scalars(param).into_iter().map(|text| Val::Text(if clashes(&text) { twin(&text) } else { text }));
+    let json_values = || shown_json(command, param).into_iter().chain(command.sample.inputs(true));
     match param.sort {
         _ if param.is_json_input() => {
             let word = (param.sort != Sort::Switch).then(|| "-".to_owned());
-            let inputs = shown_json(command, param).into_iter().chain(command.sample.inputs(true));
-            inputs.map(|content| Val::Input { word: word.clone(), content }).collect()
+            json_values().map(|content| Val::Input { word: word.clone(), content }).collect()
         }
         Sort::Switch => vec![Val::Nothing],
         Sort::Enum | Sort::Number => texts().collect(),
-        Sort::Json => {
-            command.sample.inputs(true).iter().map(|text| Val::Text(text.trim().to_owned())).collect()
-        }
+        Sort::Json => json_values().map(|text| Val::Text(text.trim().to_owned())).collect(),
         Sort::File => files(command, param),
         Sort::Folder => {
             let name = format!("{}-dir", word_for(param));
