@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::report::rule::RuleSummary;
 use crate::run::Containment;
 use crate::terms::{Depth, Dimension, Edition, Layer, Level, Priority};
 
@@ -41,4 +42,21 @@ pub struct Selection {
     pub dimensions: Vec<Dimension>,
     pub rules: Vec<String>,
     pub commands: Vec<String>,
+}
+
+impl Selection {
+    pub(crate) fn is_empty(&self) -> bool {
+        let Self { layers, priorities, dimensions, rules, commands } = self;
+        layers.len() + priorities.len() + dimensions.len() + rules.len() + commands.len() == 0
+    }
+
+    pub(crate) fn admits(&self, rule: &RuleSummary) -> bool {
+        fn fits<T>(wanted: &[T], is_it: impl Fn(&T) -> bool) -> bool {
+            wanted.is_empty() || wanted.iter().any(is_it)
+        }
+        fits(&self.layers, |layer| *layer == rule.layer)
+            && fits(&self.priorities, |priority| *priority == rule.priority)
+            && fits(&self.dimensions, |dimension| *dimension == rule.dimension)
+            && fits(&self.rules, |id| id.eq_ignore_ascii_case(&rule.id))
+    }
 }

@@ -6,12 +6,13 @@ use super::setup::Setup;
 use super::survey::Survey;
 use super::trials::{Findings, is_new};
 use crate::calls::Standing;
+use crate::config::Waiver;
 use crate::judge::gate::{self, Extent};
-use crate::judge::{self, Outcome, Place, Tally, Verdict};
+use crate::judge::{self, Doubt, Outcome, Place, Tally, Verdict};
 use crate::probe::{Context, Obstacle, Plan, Subject};
 use crate::report::{
-    self, Certification, Coverage, DimensionResult, Finding, LayerResult, NotExercised, Report, RuleResult,
-    Summary,
+    self, BaselineChanges, Certification, Coverage, DimensionResult, Finding, LayerResult, NotExercised,
+    Report, RuleResult, Summary,
 };
 use crate::rules::Overlay;
 use crate::snapshot::{SNAPSHOT_VERSION, Snapshot};
@@ -37,20 +38,7 @@ pub fn assemble(
         failures: verdicts.iter().flat_map(Verdict::failed_at).collect(),
         unverified: verdicts.iter().flat_map(Verdict::open_at).collect(),
     };
-    let was_tried = |finding: &Finding| {
-        let is_judged = |verdict: &Verdict| verdict.rule.id == finding.rule && verdict.waived.is_empty();
-        let is_wanted = |&index: &usize| tool.knowledge.commands[index].name() == finding.command;
-        let covers_every_command = extent != Extent::Quick && setup.options.selection.commands.is_empty();
-        verdicts.iter().any(is_judged)
-            && (covers_every_command || extent != Extent::Quick && survey.wanted.iter().any(is_wanted))
-    };
-    let mut baseline = setup.baseline.as_ref().map(|old| gate::compare(old, &snapshot, extent, was_tried));
-    // The names of fields and of error codes are the target's own text.
-    for change in
-        baseline.iter_mut().flat_map(|changes| &mut changes.breaks).filter(|_| setup.options.sanitize)
-    {
-        (change.subject, change.detail) = (String::new(), "its contract changed".to_owned());
-    }
+    let baseline = setup.baseline.as_ref().map(|old| changes_since(old, &snapshot, setup, survey, &verdicts));
     let coverage = coverage(setup, survey);
     let level = (extent == Extent::Whole).then(|| gate::level(&results));
     let mut report = Report {
@@ -96,23 +84,44 @@ pub fn assemble(
     (report, snapshot)
 }
 
+fn changes_since(
+    old: &Snapshot,
+    new: &Snapshot,
+    setup: &Setup,
+    survey: &Survey,
+    verdicts: &[Verdict],
+) -> BaselineChanges {
+    let was_tried = |finding: &Finding| {
+        let is_judged = |verdict: &Verdict| verdict.rule.id == finding.rule && verdict.waived.is_empty();
+        let is_probed = setup.options.selection.commands.is_empty()
+            || survey.wanted_commands().any(|command| command.name() == finding.command);
+        setup.extent() != Extent::Quick && is_probed && verdicts.iter().any(is_judged)
+    };
+    let mut changes = judge::baseline::compare(old, new, setup.extent(), was_tried);
+    // The names of fields and of error codes are the target's own text.
+    for change in changes.breaks.iter_mut().filter(|_| setup.options.sanitize) {
+        (change.subject, change.detail) = (String::new(), "its contract changed".to_owned());
+    }
+    changes
+}
+
 fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec<Tally>) -> Vec<Verdict<'a>> {
     let mut by_rule: Vec<Vec<Tally>> = plan.rules.iter().map(|_| Vec::new()).collect();
     tallies.into_iter().zip(&plan.checks).for_each(|(tally, planned)| by_rule[planned.rule].push(tally));
-    let mut wanted = survey.wanted.iter().map(|&index| &survey.tool.knowledge.commands[index]);
-    let stuck = wanted
-        .find(|command| command.profile.responds() && matches!(command.standing, Standing::Stuck { .. }));
+    let stuck = survey.wanted_commands().find(|command| command.profile.responds() && command.is_stuck());
     let is_partial = !setup.options.selection.commands.is_empty();
     let reach = |(&rule, tallies): (&&'a crate::rules::format::Rule, _)| {
         // A team's rule that finds nothing to apply to has nothing to say.
         let may_skip =
             survey.tool.surface.known && (rule.skip.is_some() || rule.layer == Layer::Custom || is_partial);
         let doubt = match stuck.filter(|_| rule.skip_needs_calls) {
-            Some(command) => Some((
-                Place { command: command.name(), ..Place::default() },
-                Some(Obstacle::NoCall(command.index)),
-            )),
-            None if setup.extent() == Extent::Quick => Some((Place::default(), Some(Obstacle::Quick))),
+            Some(command) => Some(Doubt {
+                place: Place::command(&command.name()),
+                obstacle: Some(Obstacle::NoCall(command.index)),
+            }),
+            None if setup.extent() == Extent::Quick => {
+                Some(Doubt { obstacle: Some(Obstacle::Quick), ..Doubt::default() })
+            }
             None => (!may_skip).then(Default::default),
         };
         let mut verdict = Verdict::reach(rule, tallies, doubt, &setup.config.waivers);
@@ -154,12 +163,7 @@ fn dimension_result(
 }
 
 fn coverage(setup: &Setup, survey: &Survey) -> Coverage {
-    let commands = survey
-        .wanted
-        .iter()
-        .filter(|_| survey.learned)
-        .map(|&index| &survey.tool.knowledge.commands[index])
-        .filter(|command| command.mode.is_none());
+    let commands = survey.wanted_commands().filter(|command| survey.learned && command.mode.is_none());
     let not_exercised: Vec<NotExercised> = commands
         .clone()
         .filter_map(|command| {
@@ -179,29 +183,36 @@ fn coverage(setup: &Setup, survey: &Survey) -> Coverage {
 }
 
 fn notes(setup: &Setup, survey: &Survey, verdicts: &[Verdict]) -> Vec<String> {
+    let has_failed = verdicts.iter().any(|verdict| verdict.outcome == Outcome::Failed);
     let mut notes = [setup.notes.clone(), survey.tool.knowledge.notes.clone()].concat();
+    notes.extend(has_failed.then(|| other_edition(setup.edition, survey)).flatten());
+    notes.extend(stale_waivers(setup, verdicts));
+    notes
+}
+
+fn other_edition(used: Edition, survey: &Survey) -> Option<String> {
     let context = Context::new(&survey.tool);
-    let looks_like = |edition: Edition| {
+    let signs = |edition: Edition| {
         Overlay::of(edition).signs.filter(|signs| signs.when.holds(&Subject::tool(&context)))
     };
-    if verdicts.iter().any(|verdict| verdict.outcome == Outcome::Failed)
-        && looks_like(setup.edition).is_none()
-    {
-        let others = Edition::ALL.iter().filter_map(|&edition| Some((edition, looks_like(edition)?)));
-        let is_another = |(edition, _): &(Edition, _)| !setup.edition.as_str().starts_with(edition.as_str());
-        notes.extend(others.filter(is_another).take(1).map(|(edition, signs)| {
-            format!("The tool looks written for edition {edition}: {}. Try --spec {edition}.", signs.because)
-        }));
-    }
-    for (index, waiver) in setup.config.waivers.iter().enumerate().filter(|_| setup.extent() == Extent::Whole)
-    {
-        if !verdicts.iter().flat_map(|verdict| &verdict.waived).any(|(used, _)| *used == index) {
-            let place = waiver.command.as_ref().map(|command| format!(" on `{command}`")).unwrap_or_default();
-            notes.push(format!(
-                "The waiver for {}{place} no longer matches anything. Remove it.",
-                waiver.rule
-            ));
-        }
-    }
-    notes
+    // `0.1-strict` is a reading of `0.1`, and no other edition.
+    let mut others = Edition::ALL.iter().filter(|edition| !used.as_str().starts_with(edition.as_str()));
+    let (edition, found) = others.find_map(|&edition| Some((edition, signs(edition)?)))?;
+    signs(used).is_none().then(|| {
+        format!("The tool looks written for edition {edition}: {}. Try --spec {edition}.", found.because)
+    })
+}
+
+/// Only a rule that was tried on every command can show that a waiver is no longer needed.
+fn stale_waivers(setup: &Setup, verdicts: &[Verdict]) -> impl Iterator<Item = String> {
+    let tried_all = setup.extent() != Extent::Quick && setup.options.selection.commands.is_empty();
+    let is_stale = move |&(index, waiver): &(usize, &Waiver)| {
+        let is_judged = |verdict: &Verdict| verdict.rule.id.eq_ignore_ascii_case(&waiver.rule);
+        let is_used = verdicts.iter().flat_map(|verdict| &verdict.waived).any(|(used, _)| *used == index);
+        tried_all && !is_used && (setup.extent() == Extent::Whole || verdicts.iter().any(is_judged))
+    };
+    setup.config.waivers.iter().enumerate().filter(is_stale).map(|(_, waiver)| {
+        let place = waiver.command.as_ref().map(|command| format!(" on `{command}`")).unwrap_or_default();
+        format!("The waiver for {}{place} no longer matches anything. Remove it.", waiver.rule)
+    })
 }

@@ -3,8 +3,10 @@
 mod assemble;
 mod contract;
 mod listing;
+mod locate;
 mod sampling;
 mod setup;
+mod stopping;
 mod survey;
 mod trials;
 

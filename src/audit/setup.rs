@@ -1,12 +1,12 @@
 //! Reads everything that an audit is given: the target, its config, the rules and the baseline.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
 
-use crate::config::{Config, ConfigFile, FILE_NAME};
+use super::locate;
+use crate::config::{Config, ConfigFile};
 use crate::error::ErrorKind;
 use crate::judge::gate::Extent;
-use crate::options::{Options, Selection};
+use crate::options::Options;
 use crate::rules::Catalogue;
 use crate::rules::format::{Rule, Subject};
 use crate::snapshot::Snapshot;
@@ -47,28 +47,12 @@ impl<'a> Setup<'a> {
 
     fn read(options: &'a Options) -> Result<Self> {
         let mut notes = Vec::new();
-        let (target, file) = target_and_config(options, &mut notes)?;
+        let (target, file) = locate::target_and_config(options, &mut notes)?;
         let config = file.as_ref().map(|file| file.config.clone()).unwrap_or_default();
         let baseline = options.baseline.as_deref().map(Snapshot::load).transpose()?;
-        let edition = options
-            .spec
-            .or(config.spec)
-            .or(baseline.as_ref().map(|baseline| baseline.spec_version))
-            .unwrap_or(Edition::V0_1);
-        if let Some(recorded) =
-            baseline.as_ref().map(|baseline| baseline.spec_version).filter(|recorded| *recorded != edition)
-        {
-            let message =
-                format!("the baseline was recorded under edition {recorded}, and this audit uses {edition}");
-            return Err(Error::new(
-                ErrorKind::Usage,
-                "EDITION_MISMATCH",
-                message,
-                format!("Pass --spec {recorded}, or record a new snapshot."),
-            ));
-        }
+        let edition = edition(options.spec.or(config.spec), baseline.as_ref())?;
         let configured_rules =
-            file.as_ref().and_then(|file| Some(folder_of(&file.path).join(config.rules_dir.as_ref()?)));
+            file.as_ref().and_then(|file| Some(file.folder().join(config.rules_dir.as_ref()?)));
         let catalogue =
             Catalogue::load(edition, options.rules_dir.as_deref().or(configured_rules.as_deref()))?;
         if let Some(file) = &file {
@@ -80,31 +64,22 @@ impl<'a> Setup<'a> {
     }
 
     pub fn extent(&self) -> Extent {
-        let Selection { layers, priorities, dimensions, rules, commands } = &self.options.selection;
-        match layers.len() + priorities.len() + dimensions.len() + rules.len() + commands.len() {
-            _ if self.options.depth == Some(Depth::Quick) => Extent::Quick,
-            0 => Extent::Whole,
+        match self.options.depth {
+            Some(Depth::Quick) => Extent::Quick,
+            _ if self.options.selection.is_empty() => Extent::Whole,
             _ => Extent::Narrowed,
         }
     }
 
     pub fn selected_rules(&self) -> Result<Vec<&Rule>> {
-        let Selection { layers, priorities, dimensions, rules, commands } = &self.options.selection;
-        let find = |id: &String| {
-            self.catalogue
-                .find(id)
-                .ok_or_else(|| self.catalogue.unknown_rule(id, ErrorKind::Usage, "UNKNOWN_RULE"))
-        };
-        let named: Vec<&str> = rules.iter().map(|id| Ok(find(id)?.id.as_str())).collect::<Result<_>>()?;
-        fn admits<T: PartialEq>(wanted: &[T], value: T) -> bool {
-            wanted.is_empty() || wanted.contains(&value)
+        let selection = &self.options.selection;
+        if let Some(id) = selection.rules.iter().find(|id| self.catalogue.find(id).is_none()) {
+            return Err(self.catalogue.unknown_rule(id, ErrorKind::Usage, "UNKNOWN_RULE"));
         }
+        // `--command` alone leaves out the rules on the tool as a whole.
+        let only_on_commands = !selection.commands.is_empty() && selection.rules.is_empty();
         let is_selected = |rule: &&Rule| {
-            admits(layers, rule.layer)
-                && admits(priorities, rule.priority)
-                && admits(dimensions, rule.dimension)
-                && admits(&named, &rule.id)
-                && (commands.is_empty() || !named.is_empty() || self.is_about_commands(rule))
+            selection.admits(&rule.summary()) && (!only_on_commands || self.is_about_commands(rule))
         };
         let selected: Vec<&Rule> = self.catalogue.rules.iter().filter(is_selected).collect();
         if selected.is_empty() {
@@ -127,6 +102,15 @@ impl<'a> Setup<'a> {
         })
     }
 
+    /// With no sandbox and no `--yes`, nothing is run that may write.
+    pub fn reads_only(&self) -> bool {
+        self.options.containment.no_sandbox && !self.options.yes
+    }
+
+    pub fn has_waiver(&self, rule: &str) -> bool {
+        self.config.waivers.iter().any(|waiver| waiver.rule.eq_ignore_ascii_case(rule))
+    }
+
     pub fn progress(&self, stage: &str, done: usize, total: usize) {
         if let Some(listener) = &self.options.progress {
             listener(stage, done, total);
@@ -138,75 +122,15 @@ impl<'a> Setup<'a> {
     }
 }
 
-fn folder_of(file: &Path) -> PathBuf {
-    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    file.parent().map(Path::to_owned).unwrap_or_default()
-}
-
-fn target_and_config(options: &Options, notes: &mut Vec<String>) -> Result<(Target, Option<ConfigFile>)> {
-    let here = std::env::current_dir().map_err(|cause| Error::file("read", Path::new("."), &cause))?;
-    let root = options.project_root.as_deref();
-    if options.target.is_empty() {
-        let no_target = |message: String| {
-            Error::new(
-                ErrorKind::Usage,
-                "MISSING_TARGET",
-                message,
-                "Name the tool, as in `cli-audit ./mytool`, or set `target` in cli-audit.toml.",
-            )
-        };
-        let path = options.config.clone().unwrap_or_else(|| root.unwrap_or(Path::new("")).join(FILE_NAME));
-        if options.config.is_none() && !path.exists() {
-            return Err(no_target(format!("no target is given, and there is no {}", path.display())));
-        }
-        let file = ConfigFile::load(&path)?;
-        if file.config.target.is_empty() {
-            return Err(no_target(format!("no target is given, and {} names none", path.display())));
-        }
-        let folder = folder_of(&path);
-        // A config under its usual name marks the root of the project.
-        let own_root = path.file_name().is_some_and(|name| name == FILE_NAME).then_some(folder.as_path());
-        let found = Target::resolve(&file.config.target, &folder, root)?;
-        let target = if found.project_root.is_some() {
-            found
-        } else {
-            Target::resolve(&file.config.target, &folder, own_root)?
-        };
-        return Ok((target, Some(file)));
+/// The edition that was asked for, or else the baseline's. Findings compare only within one.
+fn edition(asked: Option<Edition>, baseline: Option<&Snapshot>) -> Result<Edition> {
+    match (asked, baseline.map(|baseline| baseline.spec_version)) {
+        (Some(asked), Some(recorded)) if asked != recorded => Err(Error::new(
+            ErrorKind::Usage,
+            "EDITION_MISMATCH",
+            format!("the baseline was recorded under edition {recorded}, and this audit uses {asked}"),
+            format!("Pass --spec {recorded}, or record a new snapshot."),
+        )),
+        (asked, recorded) => Ok(asked.or(recorded).unwrap_or(Edition::V0_1)),
     }
-    let mut target = Target::resolve(&options.target, &here, root)?;
-    // A program that is built outside its project belongs to the config here that names it.
-    let is_named_here = |file: ConfigFile| {
-        Target::resolve(&file.config.target, &here, None).is_ok_and(|named| named.file == target.file)
-    };
-    if target.project_root.is_none()
-        && ConfigFile::load(Path::new(FILE_NAME))
-            .is_ok_and(|file| !file.config.target.is_empty() && is_named_here(file))
-    {
-        target = Target::resolve(&options.target, &here, Some(&here))?;
-    }
-    if let Some(path) = &options.config {
-        return Ok((target, Some(ConfigFile::load(path)?)));
-    }
-    let found = target.project_root.as_ref().map(|root| root.join(FILE_NAME)).filter(|path| path.exists());
-    let mut file = found.as_deref().map(ConfigFile::load).transpose()?;
-    let names_it = |word: &String| {
-        options.target.contains(word)
-            || Path::new(word)
-                .file_stem()
-                .is_some_and(|stem| Some(stem) == target.file.file_stem() || stem == target.name.as_str())
-    };
-    if file
-        .take_if(|file| {
-            !file.config.target.is_empty()
-                && !file.config.target.last().is_some_and(names_it)
-                && !names_it(&file.config.target[0])
-        })
-        .is_some()
-    {
-        notes.push(format!(
-            "The project's {FILE_NAME} is for another target, and was not used. Pass --config to use it."
-        ));
-    }
-    Ok((target, file))
 }

@@ -4,16 +4,18 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::sampling;
 use super::setup::Setup;
-use crate::calls::{Knowledge, Learned, Learner, Standing};
+use crate::calls::{Knowledge, Learned, Learner};
 use crate::error::ErrorKind;
 use crate::facts::{self, Project, Tool};
 use crate::files::{did_you_mean, nearest};
 use crate::judge::gate::Extent;
-use crate::observe::{Observation, Prober, Request};
+use crate::observe::{Observation, Prober, Request, payload};
 use crate::probe::Plan;
 use crate::run::{End, Runner};
 use crate::stream::clip;
+use crate::surface::Surface;
 use crate::words::{Plain, WORDS};
 use crate::{Error, Result, discover, help};
 
@@ -29,111 +31,108 @@ pub struct Survey {
     pub learned: bool,
 }
 
+impl Survey {
+    pub fn wanted_commands(&self) -> impl Iterator<Item = &Learned> + Clone {
+        self.wanted.iter().map(|&index| &self.tool.knowledge.commands[index])
+    }
+}
+
 /// With no plan, every command is learned. With `may_call` false, only help is asked for.
 pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Survey> {
     let Setup { options, target, config, .. } = setup;
     setup.progress("Reading the help", 0, 0);
     let runner = Runner::new(target, &options.containment, options.timeout)?;
-    let prober = Prober::new(
-        runner,
-        setup.config_env(),
-        options.timeout.map_or(FIRST_ANSWER, |given| given.max(FIRST_ANSWER)),
-    )?;
+    let prober =
+        Prober::new(runner, setup.config_env(), FIRST_ANSWER.max(options.timeout.unwrap_or_default()))?;
     let help = Arc::new(prober.help());
     ensure_it_starts(&target.name, &help)?;
 
-    let only: Vec<String> = options
-        .selection
-        .commands
-        .iter()
-        .map(|name| name.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
-    let ask = |args: &[String]| prober.keep(&Request::of(args));
-    let is_sampled = setup.extent() == Extent::Quick && only.is_empty();
-    let read = if is_sampled {
-        Some(super::sampling::pages(setup, &discover::outline(&target.name, &[], &ask)?))
-    } else {
-        None
-    };
-    let surface = match &read {
-        Some(names) => discover::outline(&target.name, names, &ask)?,
-        None => discover::discover(&target.name, &only, &ask)?,
-    };
+    let (surface, mut knowledge, mut wanted) = find_commands(setup, &prober)?;
     let project = target.project_root.clone().map(|root| Project { root });
-    let mut knowledge = Knowledge::unlearned(&target.name, &surface, config);
-    let names: Vec<String> = knowledge.commands.iter().map(Learned::name).collect();
-    if let Some(file) = setup.file.as_ref().filter(|_| only.is_empty() && !is_sampled) {
-        file.check_commands(&names)?;
-    }
-    let named = named_commands(&only, &names)?;
-    for command in &mut knowledge.commands {
-        command.network =
-            options.containment.network && (command.profile.only_reads() || named.contains(&command.index));
-    }
-    let skills = help.response().map(|help| crate::observe::payload::strings(&help["skills"]).join("\n"));
+    let skills = help.response().map(|help| payload::strings(&help["skills"]).join("\n"));
     add_examples(&mut knowledge, project.iter().flat_map(Project::agent_texts).chain(skills), &target.name);
-
-    let mut wanted = match &read {
-        Some(read) => super::sampling::commands(&knowledge, read),
-        None if only.is_empty() => (0..names.len()).collect(),
-        None => Vec::from_iter(named),
-    };
-    let learns_all = plan.is_none_or(Plan::needs_working_calls);
-    let by_name = plan
-        .into_iter()
-        .flat_map(Plan::named_commands)
-        .filter(|_| only.is_empty() || !options.selection.rules.is_empty());
-    let mut to_learn: BTreeSet<usize> =
-        by_name.filter_map(|name| names.iter().position(|known| known == name)).collect();
-    to_learn.extend(wanted.iter().filter(|_| learns_all));
-    if !may_call {
-        for command in knowledge.commands.iter_mut().filter(|command| command.settings.exclude.is_none()) {
-            command.guess();
-            command.standing = Standing::Works;
-        }
-    } else if !to_learn.is_empty() || !config.errors.is_empty() {
-        let reads_only = options.containment.no_sandbox && !options.yes;
-        let learner = Learner {
-            prober: &prober,
-            config,
-            reads_only,
-            progress: &|done, total| setup.progress("Finding working calls", done, total),
-        };
-        learner.learn(&mut knowledge, &Vec::from_iter(to_learn))?;
+    if may_call {
+        learn(setup, plan, &prober, &mut knowledge, &wanted)?;
+    } else {
+        knowledge.assume_first_guesses();
     }
-
     // A flag counts as a job of its own only once it is known to destroy.
-    wanted.retain(|&index| {
-        knowledge.commands[index].mode.is_none() || knowledge.commands[index].profile.destructive
-    });
+    let commands = &knowledge.commands;
+    wanted.retain(|&index| commands[index].mode.is_none() || commands[index].profile.destructive);
 
     let asks_version =
         may_call && plan.is_some() && (setup.extent() != Extent::Narrowed || setup.baseline.is_some());
-    let version_run =
-        asks_version.then(|| prober.observe_and_keep(Request::of(&["--version".to_owned()]))).transpose()?;
-    let stated = version_run
-        .filter(|run| run.succeeded() && run.stdout.text != help.stdout.text)
-        .and_then(|run| facts::version(&run, &target.name));
+    let stated = if asks_version { ask_version(&prober, &help, &target.name)? } else { None };
+    let own_file =
+        |project: &Project| Some(target.file.strip_prefix(&project.root).ok()?.to_str()?.to_owned());
     let tool = Tool {
         name: target.name.clone(),
         version: stated.or_else(|| help.response().and_then(facts::declared_version)),
-        file: project
-            .as_ref()
-            .and_then(|project| Some(target.file.strip_prefix(&project.root).ok()?.to_str()?.to_owned())),
+        file: project.as_ref().and_then(own_file),
         startup: prober.startup(),
         baseline: setup.baseline.clone(),
-        examples: config
-            .errors
-            .iter()
-            .filter(|_| !options.containment.no_sandbox || options.yes)
-            .cloned()
-            .collect(),
+        examples: if setup.reads_only() { Vec::new() } else { config.errors.clone() },
         surface,
         knowledge,
         help,
         project,
     };
-    Ok(Survey { tool, prober, wanted, learned: learns_all })
+    Ok(Survey { tool, prober, wanted, learned: plan.is_none_or(Plan::needs_working_calls) })
+}
+
+/// Reads as much help as the audit needs, and picks the commands to probe.
+fn find_commands(setup: &Setup, prober: &Prober) -> Result<(Surface, Knowledge, Vec<usize>)> {
+    let Setup { options, target, config, .. } = setup;
+    let squeeze = |name: &String| Vec::from_iter(name.split_whitespace()).join(" ");
+    let only: Vec<String> = options.selection.commands.iter().map(squeeze).collect();
+    let ask = |args: &[String]| prober.keep(&Request::of(args));
+    let (surface, sampled) = if setup.extent() == Extent::Quick && only.is_empty() {
+        let pages = sampling::pages(setup, &discover::outline(&target.name, &[], &ask)?);
+        (discover::outline(&target.name, &pages, &ask)?, Some(pages))
+    } else {
+        (discover::discover(&target.name, &only, &ask)?, None)
+    };
+    let mut knowledge = Knowledge::unlearned(&target.name, &surface, config);
+    let names: Vec<String> = knowledge.commands.iter().map(Learned::name).collect();
+    let named = named_commands(&only, &names)?;
+    for command in knowledge.commands.iter_mut().filter(|_| options.containment.network) {
+        command.network = command.profile.only_reads() || named.contains(&command.index);
+    }
+    let wanted = match sampled {
+        Some(pages) => sampling::commands(&knowledge, &pages),
+        None if only.is_empty() => {
+            setup.file.iter().try_for_each(|file| file.check_commands(&names))?;
+            (0..names.len()).collect()
+        }
+        None => Vec::from_iter(named),
+    };
+    Ok((surface, knowledge, wanted))
+}
+
+/// Finds the working calls that the plan needs: of the wanted commands, and of those that its steps name.
+fn learn(
+    setup: &Setup,
+    plan: Option<&Plan>,
+    prober: &Prober,
+    knowledge: &mut Knowledge,
+    wanted: &[usize],
+) -> Result<()> {
+    let selection = &setup.options.selection;
+    let probes_the_tool = selection.commands.is_empty() || !selection.rules.is_empty();
+    let named = plan.into_iter().filter(|_| probes_the_tool).flat_map(Plan::named_commands);
+    let mut needed: BTreeSet<usize> = named.filter_map(|name| Some(knowledge.named(name)?.index)).collect();
+    needed.extend(wanted.iter().filter(|_| plan.is_none_or(Plan::needs_working_calls)));
+    if needed.is_empty() && setup.config.errors.is_empty() {
+        return Ok(());
+    }
+    let progress = &|done, total| setup.progress("Finding working calls", done, total);
+    Learner { prober, config: &setup.config, reads_only: setup.reads_only(), progress }
+        .learn(knowledge, &Vec::from_iter(needed))
+}
+
+fn ask_version(prober: &Prober, help: &Observation, tool: &str) -> Result<Option<String>> {
+    let run = prober.observe_and_keep(Request::of(&["--version".to_owned()]))?;
+    Ok(facts::version(&run, tool).filter(|_| run.succeeded() && run.stdout.text != help.stdout.text))
 }
 
 /// A tool that cannot start is not at fault for the rules that it then breaks.

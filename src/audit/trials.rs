@@ -1,4 +1,4 @@
-//! Runs the trials in waves, and stops probing for a rule that has failed often enough.
+//! Runs the trials in waves, and adds up their rulings.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -6,19 +6,13 @@ use rayon::prelude::*;
 
 use super::contract::Errors;
 use super::setup::Setup;
+use super::stopping::Stopping;
 use super::survey::Survey;
 use crate::Result;
 use crate::judge::gate::Extent;
 use crate::judge::{self, Place, Ruling, Tally, Witness};
 use crate::probe::{Context, Plan, Sample, Trial, Unit, Work};
 use crate::snapshot::ErrorContract;
-use crate::terms::Depth;
-
-/// A rule that has failed in this many units needs no more counterexamples.
-const ENOUGH: usize = 3;
-/// Waves double up to this many units. What a wave skips depends only on the waves before it, so
-/// no verdict depends on the order in which threads finish.
-const LARGEST_WAVE: usize = 64;
 
 pub struct Findings {
     /// By the check's place in the plan.
@@ -62,45 +56,19 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
             .collect(),
         error: super::contract::error_of(trial),
     };
-    // A waiver may take away the first failures, so the later ones must be known too.
-    let has_waiver = |rule: usize| {
-        setup.config.waivers.iter().any(|waiver| waiver.rule.eq_ignore_ascii_case(&plan.rules[rule].id))
-    };
-    let stops_early = options.depth != Some(Depth::Exhaustive) && setup.baseline.is_none();
-
     let mut findings =
         Findings { tallies: plan.checks.iter().map(|_| Tally::default()).collect(), errors: Errors::new() };
-    let mut failed_units = vec![0; plan.rules.len()];
+    let mut stopping = Stopping::new(setup, plan);
     let units = units(setup, plan, survey);
     let sample = sample(setup, plan, &units, &context)?;
     let done = AtomicUsize::new(0);
     let mut rest = units.as_slice();
     while !rest.is_empty() {
-        let so_far = units.len() - rest.len();
-        let is_failing = so_far == 0 || failed_units.iter().any(|&count| count > 0);
-        let size =
-            if stops_early && is_failing { so_far.clamp(ENOUGH + 1, LARGEST_WAVE) } else { LARGEST_WAVE };
+        let size = stopping.wave_size(units.len() - rest.len());
         let wave = rest.split_off(..size.min(rest.len())).unwrap_or_default();
-        let has_enough = |rule: usize| stops_early && failed_units[rule] >= ENOUGH && !has_waiver(rule);
-        // A rule that its failing cause keeps from proving anything will go on proving nothing.
-        let is_held_up = |rule: usize| {
-            let own = || {
-                plan.checks
-                    .iter()
-                    .zip(&findings.tallies)
-                    .filter(|(planned, _)| planned.rule == rule)
-                    .map(|(_, tally)| tally)
-            };
-            let is_cause = |other: &usize| plan.rules[rule].after.contains(&plan.rules[*other].id);
-            own().all(|tally| tally.passes == 0 && tally.failures.is_empty())
-                && own().any(|tally| tally.unproven.len() >= ENOUGH)
-                && (0..plan.rules.len()).filter(is_cause).any(has_enough)
-        };
-        let open_rules: Vec<bool> =
-            (0..plan.rules.len()).map(|rule| !has_enough(rule) && !is_held_up(rule)).collect();
         let work = Work {
             plan,
-            open_rules: &open_rules,
+            open_rules: &stopping.open_rules(&findings.tallies),
             prober: Some(&survey.prober),
             sample: sample.as_ref(),
             judge: &judge,
@@ -111,23 +79,27 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
             judged
         };
         for unit in wave.par_iter().with_max_len(1).map(run).collect::<Result<Vec<_>>>()? {
-            let mut failed = vec![false; plan.rules.len()];
-            for Judged { place, family, rulings, error } in unit {
-                for (check, ruling) in rulings {
-                    let (rule, place) = (plan.checks[check].rule, place.of_ruling(&ruling));
-                    failed[rule] |= matches!(ruling, Ruling::Fail(_));
-                    let keep_all = matches!(ruling, Ruling::Fail(_))
-                        && (has_waiver(rule) || is_new(setup, &plan.rules[rule].id, &place));
-                    findings.tallies[check].add(&place, &family, ruling, keep_all);
-                }
-                if let Some((command, key, error)) = error {
-                    findings.errors.entry(command).or_default().insert(key, error);
-                }
-            }
-            failed_units.iter_mut().zip(failed).for_each(|(count, failed)| *count += usize::from(failed));
+            let rulings = unit.iter().flat_map(|judged| &judged.rulings);
+            let failed = rulings.filter(|(_, ruling)| matches!(ruling, Ruling::Fail(_)));
+            stopping.count(failed.map(|(check, _)| plan.checks[*check].rule).collect());
+            unit.into_iter().for_each(|judged| findings.add(judged, setup, plan));
         }
     }
     Ok(findings)
+}
+
+impl Findings {
+    fn add(&mut self, Judged { place, family, rulings, error }: Judged, setup: &Setup, plan: &Plan) {
+        for (check, ruling) in rulings {
+            let (id, place) = (&plan.rules[plan.checks[check].rule].id, place.of_ruling(&ruling));
+            let keep_evidence =
+                matches!(ruling, Ruling::Fail(_)) && (setup.has_waiver(id) || is_new(setup, id, &place));
+            self.tallies[check].add(&place, &family, ruling, keep_evidence);
+        }
+        if let Some((command, key, error)) = error {
+            self.errors.entry(command).or_default().insert(key, error);
+        }
+    }
 }
 
 /// Under a baseline, the failure to show is the one that it does not have.

@@ -13,43 +13,47 @@ pub fn observe(prober: &Prober, known: &mut Knowledge, wanted: &[usize]) -> Resu
     let destructive = wanted.par_iter().map(destroys).collect::<Result<Vec<_>>>()?;
     for (&index, destroys) in wanted.iter().zip(destructive) {
         let command = &mut known.commands[index];
-        // What the config says stands against a name, but not against a deletion that was seen.
-        let is_doubtful = command.profile.kind == Kind::Delete
-            && command.settings.destructive.is_none()
-            && super::profile::kind_of_name(&command.profile.name) == Some(Kind::Delete);
-        let acts = command.mutates && command.mode.is_none() || command.call.confirmation.is_some();
-        command.profile.destructive |= destroys || is_doubtful && acts && command.works();
+        command.profile.destructive |= destroys || acts_as_its_name_says(command);
     }
-    // A tool whose `--delete` destroys may call itself destructive, though its plain call is not.
-    let of_modes: Vec<String> = known
-        .commands
-        .iter()
-        .filter(|command| command.mode.is_some() && command.profile.destructive)
-        .map(Learned::name)
-        .collect();
-    for command in known
-        .commands
-        .iter_mut()
-        .filter(|command| command.mode.is_none() && of_modes.contains(&command.name()))
-    {
-        command.profile.destructive &= command.call.confirmation.is_some();
+    leave_destruction_to_modes(known);
+    note_restless_files(known);
+    Ok(())
+}
+
+/// A verb such as `clear` is destructive once its call is seen to act, unless the config says otherwise.
+fn acts_as_its_name_says(command: &Learned) -> bool {
+    let acts = command.mutates && command.mode.is_none() || command.call.confirmation.is_some();
+    command.profile.named_kind == Some(Kind::Delete)
+        && command.settings.destructive.is_none()
+        && command.works()
+        && acts
+}
+
+/// A tool whose `--delete` destroys may call itself destructive, though its plain call is not.
+fn leave_destruction_to_modes(known: &mut Knowledge) {
+    let (modes, plain): (Vec<_>, Vec<_>) =
+        known.commands.iter_mut().partition(|command| command.mode.is_some());
+    for command in plain {
+        if modes.iter().any(|mode| mode.profile.destructive && mode.command.words == command.command.words) {
+            command.profile.destructive &= command.call.confirmation.is_some();
+        }
     }
+}
+
+/// What a reading command changes, apart from its output, is not state.
+fn note_restless_files(known: &mut Knowledge) {
     let only_reads = |command: &&mut Learned| {
         command.mutates
             && !command.profile.destructive
             && matches!(command.profile.kind, Kind::List | Kind::Read)
     };
     for command in known.commands.iter_mut().filter(only_reads) {
-        let run = command.observation();
-        let outputs = output_files(command);
-        let changed = run
-            .iter()
-            .flat_map(Observation::changed_files)
-            .filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
-        known.restless_files.extend(changed.map(str::to_owned));
+        let (run, outputs) = (command.observation(), output_files(command));
+        let changed = run.iter().flat_map(Observation::changed_files);
+        let restless = changed.filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
+        known.restless_files.extend(restless.map(str::to_owned));
         command.mutates = false;
     }
-    Ok(())
 }
 
 fn output_files(command: &Learned) -> Vec<String> {
@@ -67,15 +71,12 @@ fn classify(command: &mut Learned) {
     let is_one_object = run.payload.as_ref().is_some_and(|payload| {
         payload.is_object() && payload::list(payload).is_none() && !shows_ours(payload)
     });
-    if command.profile.kind == Kind::List
-        && is_one_object
-        && super::profile::kind_of_name(&command.profile.name).is_none()
-    {
+    if command.profile.kind == Kind::List && is_one_object && command.profile.named_kind.is_none() {
         command.profile.kind = Kind::Read;
     }
     // "Count it as eaten" is no read.
-    let only_sounds_like_a_read = matches!(command.profile.kind, Kind::List | Kind::Read)
-        && super::profile::kind_of_name(&command.profile.name).is_none();
+    let only_sounds_like_a_read =
+        matches!(command.profile.kind, Kind::List | Kind::Read) && command.profile.named_kind.is_none();
     if only_sounds_like_a_read && command.mutates && !command.call.args.is_empty() {
         command.profile.kind = Kind::Other;
     }
@@ -96,20 +97,26 @@ fn destroys(prober: &Prober, known: &Knowledge, command: &Learned) -> Result<boo
     let Some(run) = command.observation().filter(|_| command.mutates && !command.profile.destructive) else {
         return Ok(false);
     };
-    let is_gone = |plant: &Val| {
+    Ok(removes_a_file(command, &run) || removes_a_record(prober, known, command, &run)?)
+}
+
+/// A file that was only moved still has its content somewhere.
+fn removes_a_file(command: &Learned, run: &Observation) -> bool {
+    let after = &run.outcome.state;
+    command.typed().plants.iter().any(|plant| {
         let path = state_path(&plant.text(&command.world));
-        let moved = state::content(&run.request.state, &path).is_some_and(|old| {
-            run.outcome
-                .state
-                .entries()
-                .keys()
-                .any(|other| state::content(&run.outcome.state, other) == Some(old))
-        });
-        !run.outcome.state.entries().contains_key(&path) && matches!(plant, Val::File { .. }) && !moved
-    };
-    if command.typed().plants.iter().any(is_gone) {
-        return Ok(true);
-    }
+        let is_kept = |old| after.entries().keys().any(|other| state::content(after, other) == Some(old));
+        !after.entries().contains_key(&path)
+            && state::content(&run.request.state, &path).is_some_and(|old| !is_kept(old))
+    })
+}
+
+fn removes_a_record(
+    prober: &Prober,
+    known: &Knowledge,
+    command: &Learned,
+    run: &Observation,
+) -> Result<bool> {
     let records = command.world.steps.iter().filter(|step| step.kind == Kind::Create && step.stored);
     let marks: Vec<&str> = records
         .flat_map(|step| &step.fields)

@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::profile::kind_of_name;
 use super::references::{Affinity, affinity};
 use super::values::SampleRecord;
 use super::{Call, Learned, Param, Profile, Role, Standing, Val, World};
 use crate::config::Config;
-use crate::surface::Surface;
+use crate::surface::{Command, Surface};
 use crate::words::Kind;
 
 /// How many commands' records one command is given.
@@ -36,74 +35,30 @@ impl Knowledge {
         let blank = World::with_plants(plants.collect());
         let globals: Vec<Param> =
             surface.global_parameters.iter().map(|found| Param::new(found.clone(), true)).collect();
-        let describe = |(index, command): (usize, &crate::surface::Command)| {
-            let mut command = command.clone();
-            let mut params: Vec<Param> =
-                command.parameters.drain(..).map(|found| Param::new(found, false)).collect();
-            // Many frameworks repeat the root's flags on every page.
-            params.retain(|param| {
-                !globals.iter().any(|global| {
-                    global.found == param.found
-                        || global.found.flag == param.found.flag
-                            && global.found.declared.is_some()
-                            && param.found.declared.is_none()
-                })
-            });
-            let unshadowed =
-                globals.iter().filter(|global| !params.iter().any(|own| own.found.flag == global.found.flag));
-            params.extend(unshadowed.cloned().collect::<Vec<_>>());
-            let settings = config.commands.get(&command.name()).cloned().unwrap_or_default();
-            let mut profile = Profile::of(&command, tool);
-            profile.destructive = settings.destructive.unwrap_or(profile.destructive);
-            profile.streaming = settings.streaming.unwrap_or(profile.streaming);
-            let excluded = settings
-                .exclude
-                .as_ref()
-                .map(|reason| Standing::Withheld(format!("the config excludes it: {reason}")));
-            Learned {
-                index,
-                tool: tool.to_owned(),
-                standing: excluded.unwrap_or_else(|| Standing::stuck("it was not run", "")),
-                command,
-                params,
-                profile,
-                settings,
-                call: Call::default(),
-                world: blank.clone(),
-                base: None,
-                success_exit: 0,
-                endless: false,
-                network: false,
-                mutates: false,
-                reads_stdin: false,
-                sample: Arc::default(),
-                focus: None,
-                mode: None,
-            }
+        let unlearned = |(index, command): (usize, &Command)| Learned {
+            index,
+            world: blank.clone(),
+            ..describe(tool, command.clone(), &globals, config)
         };
-        let mut commands: Vec<Learned> = surface.commands.iter().enumerate().map(describe).collect();
-        // Beside `note add`, a command that "adds" something changes a note, and makes none.
-        let is_named = |profile: &Profile| kind_of_name(&profile.name) == Some(Kind::Create);
-        let made: HashSet<String> = commands
-            .iter()
-            .map(|command| &command.profile)
-            .filter(|profile| is_named(profile))
-            .map(|profile| profile.noun.clone())
-            .collect();
-        for Learned { profile, .. } in &mut commands {
-            if profile.kind == Kind::Create
-                && !is_named(profile)
-                && !profile.batch
-                && made.contains(&profile.noun)
-            {
-                profile.kind = Kind::Other;
-            }
-        }
+        let mut commands: Vec<Learned> = surface.commands.iter().enumerate().map(unlearned).collect();
+        demote_loose_creators(&mut commands);
         for mut mode in commands.iter().flat_map(super::modes::of).collect::<Vec<_>>() {
             mode.index = commands.len();
             commands.push(mode);
         }
         Self { commands, empty: blank.clone(), blank, ..Self::default() }
+    }
+
+    /// Takes each command's first guess for a working call, for a listing that runs nothing.
+    pub fn assume_first_guesses(&mut self) {
+        for command in self.commands.iter_mut().filter(|command| command.settings.exclude.is_none()) {
+            command.guess();
+            command.standing = Standing::Works;
+        }
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Learned> {
+        self.commands.iter().find(|command| command.name() == name)
     }
 
     /// The commands that the help lists, without the modes that flags make of them.
@@ -136,7 +91,7 @@ impl Knowledge {
     pub(super) fn providers(&self, command: &Learned, pool: &[usize]) -> Vec<usize> {
         let rank = |&index: &usize| {
             let provider = &self.commands[index];
-            let is_named_so = kind_of_name(&provider.profile.name) == Some(provider.profile.kind);
+            let is_named_so = provider.profile.named_kind == Some(provider.profile.kind);
             let affinity = affinity(command, provider);
             (affinity > Affinity::None).then_some((
                 Reverse(affinity),
@@ -163,7 +118,7 @@ impl Knowledge {
             let profile = &self.commands[index].profile;
             nouns.insert((
                 &profile.noun,
-                kind_of_name(&profile.name).is_none().then_some(index).filter(|_| profile.noun.is_empty()),
+                profile.named_kind.is_none().then_some(index).filter(|_| profile.noun.is_empty()),
             ))
         });
         providers.truncate(PROVIDERS);
@@ -192,5 +147,62 @@ impl Knowledge {
                 command.sample = sample.clone();
             }
         }
+    }
+}
+
+fn describe(tool: &str, mut command: Command, globals: &[Param], config: &Config) -> Learned {
+    let settings = config.commands.get(&command.name()).cloned().unwrap_or_default();
+    let mut profile = Profile::of(&command, tool);
+    profile.destructive = settings.destructive.unwrap_or(profile.destructive);
+    profile.streaming = settings.streaming.unwrap_or(profile.streaming);
+    let standing = match &settings.exclude {
+        Some(reason) => Standing::Withheld(format!("the config excludes it: {reason}")),
+        None => Standing::stuck("it was not run", ""),
+    };
+    Learned {
+        index: 0,
+        tool: tool.to_owned(),
+        params: with_globals(command.parameters.drain(..).map(|found| Param::new(found, false)), globals),
+        command,
+        profile,
+        settings,
+        call: Call::default(),
+        world: World::default(),
+        standing,
+        base: None,
+        success_exit: 0,
+        endless: false,
+        network: false,
+        mutates: false,
+        reads_stdin: false,
+        mode: None,
+        sample: Arc::default(),
+        focus: None,
+    }
+}
+
+/// A command's own parameters, and then the root's flags that none of them shadows.
+fn with_globals(own: impl Iterator<Item = Param>, globals: &[Param]) -> Vec<Param> {
+    // Many frameworks repeat the root's flags on every page.
+    let repeats = |param: &Param, global: &Param| {
+        let says_less = global.found.declared.is_some() && param.found.declared.is_none();
+        global.found == param.found || global.found.flag == param.found.flag && says_less
+    };
+    let own: Vec<Param> = own.filter(|param| !globals.iter().any(|global| repeats(param, global))).collect();
+    let unshadowed =
+        globals.iter().filter(|global| own.iter().all(|own| own.found.flag != global.found.flag));
+    own.iter().chain(unshadowed).cloned().collect()
+}
+
+/// Beside `note add`, a command that "adds" something changes a note, and makes none.
+fn demote_loose_creators(commands: &mut [Learned]) {
+    let profiles = commands.iter_mut().map(|command| &mut command.profile);
+    let (named, loose): (Vec<_>, Vec<_>) = profiles
+        .filter(|profile| profile.kind == Kind::Create)
+        .partition(|profile| profile.named_kind.is_some());
+    let made: HashSet<&str> = named.iter().map(|profile| profile.noun.as_str()).collect();
+    for profile in loose.into_iter().filter(|profile| !profile.batch && made.contains(profile.noun.as_str()))
+    {
+        profile.kind = Kind::Other;
     }
 }

@@ -25,9 +25,7 @@ pub struct Learner<'a> {
 
 /// It has no working call yet, and another world or other values might give it one.
 fn is_open(command: &Learned) -> bool {
-    matches!(command.standing, Standing::Stuck { .. })
-        && !command.endless
-        && command.observation().is_none_or(|run| run.denial().is_none())
+    command.is_stuck() && !command.endless && command.observation().is_none_or(|run| run.denial().is_none())
 }
 
 impl Learner<'_> {

@@ -1,6 +1,7 @@
 //! Learns a working call for each command: the arguments and the state under which it does its job.
 
 mod call;
+mod edit;
 mod effects;
 mod knowledge;
 mod learn;
@@ -11,6 +12,7 @@ mod references;
 mod repair;
 mod search;
 mod seed;
+mod standing;
 mod values;
 mod world;
 
@@ -22,6 +24,7 @@ pub use self::learn::Learner;
 pub use self::param::{Param, Sort};
 pub use self::profile::{Profile, Role, declared, kind_of_verb};
 pub use self::references::identifying;
+pub use self::standing::Standing;
 pub use self::values::{absent, twin};
 pub use self::world::{Field, Step, World, state_path, typed_path};
 use crate::config::CommandConfig;
@@ -60,24 +63,6 @@ pub struct Learned {
     focus: Option<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Standing {
-    Works,
-    /// The sandbox keeps from it what it needs, or the config excludes it.
-    Withheld(String),
-    /// No working call is known. `said` is the tool's own text.
-    Stuck {
-        reason: String,
-        said: String,
-    },
-}
-
-impl Standing {
-    fn stuck(reason: &str, said: &str) -> Self {
-        Self::Stuck { reason: reason.to_owned(), said: said.to_owned() }
-    }
-}
-
 impl Learned {
     pub fn name(&self) -> String {
         self.command.name()
@@ -85,6 +70,10 @@ impl Learned {
 
     pub fn works(&self) -> bool {
         self.standing == Standing::Works
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        matches!(self.standing, Standing::Stuck { .. })
     }
 
     pub fn typed(&self) -> Typed {

@@ -15,26 +15,24 @@ pub fn of(command: &Learned) -> Vec<Learned> {
         && command.settings.args.is_none();
     let mode = |(index, param): (usize, &Param)| {
         let (verb, kind) = verb(param)?;
-        let makes_records =
-            kind == Kind::Create && command.command.words.is_empty() && param.sort != Sort::Switch;
-        if kind != Kind::Delete && !makes_records {
+        let is_on_records = command.command.words.is_empty() && param.sort != Sort::Switch;
+        if kind != Kind::Delete && !(kind == Kind::Create && is_on_records) {
             return None;
         }
         let mut mode = Learned { mode: Some(index), ..command.clone() };
         Arc::make_mut(&mut mode.params[index].found).required = true;
-        mode.profile.kind = kind;
+        (mode.profile.kind, mode.profile.named_kind) = (kind, Some(kind));
         mode.profile.name = param.name.clone();
-        mode.profile.destructive = kind == Kind::Delete
-            && command.command.words.is_empty()
-            && WORDS.commands.surely_destructive.has(verb)
-            && param.sort != Sort::Switch
-            && command
-                .params
-                .iter()
-                .any(|other| self::verb(other).is_some_and(|(_, kind)| kind == Kind::Create));
+        // `--delete ID` beside `--add` surely deletes a record. Any other such flag must be seen to.
+        mode.profile.destructive =
+            is_on_records && WORDS.commands.surely_destructive.has(verb) && has_adding_flag(command);
         Some(mode)
     };
     command.params.iter().enumerate().filter(|_| is_plain).filter_map(mode).collect()
+}
+
+fn has_adding_flag(command: &Learned) -> bool {
+    command.params.iter().filter_map(verb).any(|(_, kind)| kind == Kind::Create)
 }
 
 /// `--clear` and `--delete-all` are jobs. `--remove-tag` only changes a record.

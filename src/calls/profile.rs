@@ -22,6 +22,8 @@ pub enum Role {
 pub struct Profile {
     pub role: Role,
     pub kind: Kind,
+    /// The kind that its name alone gives it, which is surer than one from its description or behaviour.
+    pub named_kind: Option<Kind>,
     /// What it acts on, in the singular: `item` for `items add` and `add-item`. Often empty.
     pub noun: String,
     /// The words of its name; the tool's, when it has no subcommands.
@@ -34,10 +36,6 @@ pub struct Profile {
 pub fn kind_of_verb(word: &str) -> Option<Kind> {
     let word = Plain::of(word);
     WORDS.verbs.iter().find(|verbs| verbs.words.name(&word)).map(|verbs| verbs.kind)
-}
-
-pub fn kind_of_name(name: &Plain) -> Option<Kind> {
-    verb(name).map(|(_, kind)| kind)
 }
 
 /// What the help declares under any of the keys.
@@ -70,6 +68,7 @@ impl Profile {
         Self {
             role: role(&command.words),
             kind,
+            named_kind,
             noun: noun(command, &name, verb),
             destructive: declares(command, "destructive")
                 || verb.is_some_and(|verb| words.surely_destructive.has(verb)),
@@ -85,7 +84,7 @@ impl Profile {
     /// Whether it may be run where nothing contains it, and may reach the network when allowed.
     pub fn only_reads(&self) -> bool {
         !self.destructive
-            && (matches!(self.kind, Kind::List | Kind::Read) && verb(&self.name).is_some()
+            && (matches!(self.kind, Kind::List | Kind::Read) && self.named_kind.is_some()
                 || matches!(self.role, Role::Help | Role::Version | Role::Skills) && self.kind == Kind::Other)
     }
 

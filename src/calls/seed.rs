@@ -77,16 +77,18 @@ impl Learner<'_> {
                 .try_fold(known.empty.clone(), |world, &index| self.replay(known, index, world, CHAIN))?,
             None => self.set_up(known.empty.clone(), &command.settings.setup, &mut Vec::new())?,
         };
-        let learned = command.search(self.prober)?;
-        // A command that is destructive because it may overwrite has nothing to overwrite the first time.
+        self.with_something_to_overwrite(command.search(self.prober)?)
+    }
+
+    /// A command that is destructive because it may overwrite has nothing to overwrite the first time.
+    fn with_something_to_overwrite(&self, learned: Learned) -> Result<Learned> {
         let only_added = |run: &Observation| {
             let changed = run.changed_files();
             !changed.is_empty() && !changed.iter().any(|path| run.request.state.entries().contains_key(*path))
         };
         let may_overwrite = learned.works()
             && learned.profile.destructive
-            && learned.profile.kind != Kind::Delete
-            && learned.profile.kind != Kind::Init
+            && !matches!(learned.profile.kind, Kind::Delete | Kind::Init)
             && learned.call.confirmation.is_none();
         let Some(run) = learned.observation().filter(|run| may_overwrite && only_added(run)) else {
             return Ok(learned);

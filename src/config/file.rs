@@ -33,6 +33,12 @@ impl ConfigFile {
         Ok(file)
     }
 
+    /// What the paths in it are relative to.
+    pub fn folder(&self) -> PathBuf {
+        let file = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
+        file.parent().map(Path::to_owned).unwrap_or_default()
+    }
+
     /// Refuses a waiver for a rule that is not among `known`.
     pub fn check_rules(&self, known: &[&str]) -> Result<()> {
         for (index, waiver) in self.config.waivers.iter().enumerate() {

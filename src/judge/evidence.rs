@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::reproduce::{Script, Shell};
+use super::reproduce::{self, Script};
+use super::shell::quote;
 use crate::calls::{Learned, Typed, World};
 use crate::facts::Source;
 use crate::observe::{INVALID_BYTE, Observation, payload};
 use crate::probe::Trial;
 use crate::report::Evidence;
 use crate::rules::pointer::Pointer;
-use crate::run::Streams;
 use crate::stream::{Stream, clip};
 use crate::target::Target;
 use crate::words::WORDS;
@@ -20,9 +20,64 @@ const MOST_ARGUMENTS: usize = 30;
 
 /// Writes evidence for one audit.
 pub struct Witness {
-    pub shell: Shell,
+    launcher: String,
     /// Leave the target's own text out.
-    pub sanitize: bool,
+    sanitize: bool,
+}
+
+/// The call that shows a fault.
+struct Scene<'a> {
+    typed: Typed,
+    world: World,
+    /// How many of that world's steps are mere set-up.
+    set_up: usize,
+    /// `None` where the fault is in what a command's help declares.
+    run: Option<&'a Observation>,
+    command: Option<&'a Learned>,
+}
+
+impl<'a> Scene<'a> {
+    /// The run that `at` points into, or else the trial's main one.
+    fn of(trial: &'a Trial, at: Option<&Pointer>) -> Option<Self> {
+        if at.is_some_and(|pointer| pointer.source == Source::Base) {
+            let (command, base) = trial.subject.called().zip(trial.subject.base())?;
+            return Some(Self {
+                typed: command.typed(),
+                world: command.world.clone(),
+                set_up: command.world.steps.len(),
+                run: Some(&base.source.run),
+                command: Some(command),
+            });
+        }
+        let named = at.and_then(Pointer::step).and_then(|name| trial.ran(name));
+        let ran = named.or(trial.main()).or(trial.runs.last())?;
+        Some(Self {
+            typed: ran.done.typed.clone(),
+            world: ran.world.clone(),
+            set_up: ran.set_up,
+            run: Some(ran.run()),
+            command: ran.command,
+        })
+    }
+
+    /// The help page that describes the trial's subject.
+    fn of_help(trial: &'a Trial) -> Self {
+        let subject = trial.subject;
+        let owner = subject.plain().filter(|_| !subject.is_global());
+        let words = owner.into_iter().flat_map(|command| command.command.words.clone());
+        let typed = Typed { args: words.chain(["--help".to_owned()]).collect(), ..Typed::default() };
+        let run = subject.plain().is_none().then_some(&*subject.context.tool.help);
+        Self { typed, world: World::default(), set_up: 0, run, command: None }
+    }
+
+    /// What repeating it does to data.
+    fn effect(&self) -> Option<&'static str> {
+        let writes = self.command.is_some_and(|command| command.mutates)
+            || self.run.is_some_and(|run| !run.changed_files().is_empty())
+            || self.world.steps.iter().any(|step| step.stored);
+        let destroys = self.command.is_some_and(|command| command.profile.destructive);
+        destroys.then_some("deletes").or(writes.then_some("changes"))
+    }
 }
 
 impl Witness {
@@ -32,7 +87,7 @@ impl Witness {
         passed_env: &[String],
         sanitize: bool,
     ) -> Self {
-        Self { shell: Shell::new(target, config_env, passed_env), sanitize }
+        Self { launcher: reproduce::launcher(target, config_env, passed_env), sanitize }
     }
 
     /// `at` is the fact that did not fit.
@@ -44,46 +99,19 @@ impl Witness {
         actual: String,
     ) -> Evidence {
         let subject = trial.subject;
-        let file = subject.file.as_ref().map(|sheet| sheet.source.0.path.clone());
         let mut evidence = Evidence {
             command: clip(&subject.command_name(), LONGEST_NAME),
             parameter: subject.parameter_label().map(|label| clip(&label, LONGEST_NAME)),
+            file: subject.file_path(),
             expected,
             actual,
-            file,
             ..Evidence::default()
         };
-        let is_of_base = at.is_some_and(|pointer| pointer.source == Source::Base);
-        let named = at.and_then(Pointer::step).and_then(|name| trial.ran(name));
-        let ran = named.or(trial.main()).or(trial.runs.last()).filter(|_| !is_of_base);
-        let called = subject.called().filter(|_| is_of_base).zip(subject.base());
-        match (ran, called, evidence.file.as_ref().zip(subject.context.tool.project.as_ref())) {
-            (Some(ran), ..) => self.show(
-                &mut evidence,
-                &ran.done.typed,
-                (&ran.world, ran.set_up),
-                Some(ran.run()),
-                ran.command,
-            ),
-            (_, Some((command, base)), _) => self.show(
-                &mut evidence,
-                &command.typed(),
-                (&command.world, command.world.steps.len()),
-                Some(&base.source.run),
-                Some(command),
-            ),
-            (.., Some((path, project))) => evidence.reproduce = Shell::show_file(&project.root.join(path)),
-            _ => {
-                let is_global = subject.parameter.as_ref().is_some_and(|sheet| sheet.source.param().global);
-                let words = subject
-                    .plain()
-                    .filter(|_| !is_global)
-                    .map(|command| command.command.words.clone())
-                    .unwrap_or_default();
-                let typed = Typed { args: [words, vec!["--help".to_owned()]].concat(), ..Typed::default() };
-                let root = subject.base().filter(|_| subject.plain().is_none()).map(|base| &*base.source.run);
-                self.show(&mut evidence, &typed, (&World::default(), 0), root, None);
+        match (Scene::of(trial, at), evidence.file.as_ref().zip(subject.context.tool.project.as_ref())) {
+            (None, Some((path, project))) => {
+                evidence.reproduce = format!("cat {}", quote(&project.root.join(path).to_string_lossy()));
             }
+            (scene, _) => self.show(&mut evidence, &scene.unwrap_or_else(|| Scene::of_help(trial))),
         }
         if self.sanitize {
             (evidence.stdout, evidence.stderr) = Default::default();
@@ -92,28 +120,15 @@ impl Witness {
         evidence
     }
 
-    fn show(
-        &self,
-        evidence: &mut Evidence,
-        typed: &Typed,
-        (world, set_up): (&World, usize),
-        run: Option<&Observation>,
-        command: Option<&Learned>,
-    ) {
-        let script = Script::new(world, typed);
+    fn show(&self, evidence: &mut Evidence, scene: &Scene) {
+        let script = Script::new(&scene.world, scene.set_up, &scene.typed);
         let steady = |text: &str| without_times(&script.with_variables(text));
         let argument = |word: &String| ends(&steady(word), LONGEST_NAME).replace(INVALID_BYTE, "\\xff");
-        evidence.argv = typed.args.iter().take(MOST_ARGUMENTS).map(argument).collect();
+        evidence.argv = scene.typed.args.iter().take(MOST_ARGUMENTS).map(argument).collect();
         evidence.actual = steady(&evidence.actual);
         evidence.expected = steady(&evidence.expected);
-        let destroys = command.is_some_and(|command| command.profile.destructive);
-        let writes = command.is_some_and(|command| command.mutates)
-            || run.is_some_and(|run| !run.changed_files().is_empty())
-            || world.steps.iter().any(|step| step.stored);
-        let streams = run.map_or(&Streams::OpenPipe, |run| &run.request.streams);
-        let waited = run.is_some_and(|run| run.outcome.waited_for_input);
-        evidence.reproduce = self.shell.line(&script, set_up, (streams, waited), (destroys, writes));
-        if let Some(run) = run {
+        evidence.reproduce = script.line(&self.launcher, scene.effect(), scene.run);
+        if let Some(run) = scene.run {
             evidence.exit_code = run.exit();
             evidence.stdout = ends(&steady(&excerpt(&run.stdout, &run.outcome.stdout)), EXCERPT);
             evidence.stderr = ends(&steady(&excerpt(&run.stderr, &run.outcome.stderr)), EXCERPT);

@@ -1,90 +1,165 @@
 //! Writes the shell line that repeats a run, set-up included, in a throw-away home and folder.
 
-use std::path::Path;
-
-use serde_json::Value;
-
+use super::shell::{self, LONG_RUN, quote};
 use crate::calls::{Field, Typed, Val, World};
-use crate::observe::INVALID_BYTE;
+use crate::observe::Observation;
 use crate::run::Streams;
 use crate::target::Target;
 
-/// A run of one character, or of one argument, is generated once it is this long.
-const LONG_RUN: usize = 200;
+const NO_INPUT: &str = " </dev/null";
 
-/// How a shell starts the target.
-pub struct Shell {
-    start: String,
+/// The words that start the target, with `$h` as its home.
+pub fn launcher(target: &Target, config_env: &[(String, String)], passed_env: &[String]) -> String {
+    let fixed = target.env.iter().chain(config_env).map(|(name, value)| format!("{name}={}", quote(value)));
+    // The value of an --env variable is never written out.
+    let names = passed_env.iter().filter_map(|entry| entry.split('=').next());
+    let passed = names.map(|name| format!("{name}=\"${name}\""));
+    let words: Vec<String> = fixed.chain(passed).chain(target.argv.iter().map(|word| quote(word))).collect();
+    format!("env -i HOME=\"$h\" PATH=\"$PATH\" {}", words.join(" "))
 }
 
-/// A call with its history. An id that the tool draws anew each time becomes a variable.
+/// A call with its history.
 pub struct Script<'a> {
     world: &'a World,
+    /// How many steps of the history are mere set-up, and are silenced.
+    set_up: usize,
     last: &'a Typed,
-    /// The step whose output has the id, and the field.
-    variables: Vec<(usize, &'a Field)>,
+    variables: Vec<Variable<'a>>,
+}
+
+/// An id that the tool draws anew each time.
+struct Variable<'a> {
+    name: String,
+    /// The step whose output has it.
+    step: usize,
+    field: &'a Field,
 }
 
 impl<'a> Script<'a> {
-    pub fn new(world: &'a World, last: &'a Typed) -> Self {
-        let mut variables: Vec<(usize, &Field)> = Vec::new();
-        for (place, step) in world.steps.iter().enumerate() {
-            let calls = || world.steps.iter().map(|step| &step.typed).chain([last]);
-            let has = |typed: &Typed, value: &str| typed.args.iter().any(|word| word.contains(value));
-            for field in step.fields.iter().filter(|field| field.path.is_some() && is_drawn(&field.value)) {
-                let is_new = !calls().take(place + 1).any(|typed| has(typed, &field.value))
-                    && !variables.iter().any(|(_, known)| known.value == field.value);
-                if is_new && (field.key == "id" || calls().any(|typed| has(typed, &field.value))) {
-                    variables.push((place, field));
+    pub fn new(world: &'a World, set_up: usize, last: &'a Typed) -> Self {
+        let mut script = Self { world, set_up, last, variables: Vec::new() };
+        for (step, done) in world.steps.iter().enumerate() {
+            for field in done.fields.iter().filter(|field| field.path.is_some() && is_drawn(&field.value)) {
+                let first_use = script.first_use(field);
+                let is_known = script.variables.iter().any(|known| known.field.value == field.value);
+                if !is_known && first_use.map_or(field.key == "id", |place| place > step) {
+                    let name = format!("id{}", script.variables.len() + 1);
+                    script.variables.push(Variable { name, step, field });
                 }
             }
         }
-        Self { world, last, variables }
+        script
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &Typed> {
+        self.world.steps.iter().map(|step| &step.typed).chain([self.last])
+    }
+
+    /// The place of the first call that has the field's value in its arguments.
+    fn first_use(&self, field: &Field) -> Option<usize> {
+        self.calls().position(|typed| typed.args.iter().any(|word| word.contains(&field.value)))
     }
 
     /// The text with each drawn id as the name of its variable.
     pub fn with_variables(&self, text: &str) -> String {
-        self.variables.iter().enumerate().fold(text.to_owned(), |text, (number, (_, field))| {
-            text.replace(&field.value, &format!("$id{}", number + 1))
-        })
+        let replace = |text: String, id: &Variable| text.replace(&id.field.value, &format!("${}", id.name));
+        self.variables.iter().fold(text.to_owned(), replace)
     }
 
-    fn word(&self, word: &str) -> String {
-        let found = self
-            .variables
-            .iter()
-            .enumerate()
-            .find_map(|(number, (_, field))| Some((number + 1, word.split_once(&field.value)?)));
-        let Some((number, (before, after))) = found else { return quote(word) };
-        let side = |text: &str| if text.is_empty() { String::new() } else { quote(text) };
-        format!("{}\"$id{number}\"{}", side(before), side(after))
+    /// `effect` is what the line does to data, such as "deletes". `run` is the run to repeat.
+    pub fn line(&self, launcher: &str, effect: Option<&str>, run: Option<&Observation>) -> String {
+        let mut parts = Vec::from_iter(effect.map(|effect| format!(": this {effect} data")));
+        parts.extend(self.opening().into_iter().map(str::to_owned));
+        let has_history = self.world.steps.iter().any(|step| !step.typed.args.is_empty());
+        parts.extend(has_history.then(|| format!("t() {{ {launcher} \"$@\"; }}")));
+        let tool = if has_history { "t" } else { launcher };
+        parts.extend(self.world.plants.iter().map(shell::plant));
+        for (place, step) in self.world.steps.iter().enumerate() {
+            parts.extend(step.typed.plants.iter().map(shell::plant));
+            parts.extend(self.earlier_call(tool, place));
+        }
+        parts.extend(self.last.plants.iter().map(shell::plant));
+        parts.push(match run.map(|run| (&run.request.streams, run.outcome.waited_for_input)) {
+            Some((Streams::Terminal, _)) => shell::on_terminal(&self.call(launcher, self.last, "")),
+            Some((Streams::ClosedStdout, _)) => {
+                let call = self.call(tool, self.last, NO_INPUT);
+                format!("exit $({{ (sleep 0.2; {call}; echo $? >&3) | true; }} 3>&1)")
+            }
+            Some((Streams::OpenPipe, true)) => format!("sleep 5 | (time {})", self.call(tool, self.last, "")),
+            _ => self.call(tool, self.last, NO_INPUT),
+        });
+        format!("({})", parts.join("; "))
+    }
+
+    /// Makes the throw-away home and folder.
+    fn opening(&self) -> Vec<&'static str> {
+        let is_locked = |plant: &Val| matches!(plant, Val::File { mode: 0, .. });
+        let needs_plain_user = self.last.plants.iter().any(is_locked);
+        let climbs = self.last.args.iter().any(|word| word.contains("../"));
+        let folder = if climbs {
+            "mkdir -p \"$h/w/a/b\" && cd \"$h/w/a/b\" || exit"
+        } else {
+            "cd \"$(mktemp -d)\" || exit"
+        };
+        let remark = needs_plain_user.then_some(": run this as a plain user");
+        remark.into_iter().chain(["export h=$(mktemp -d)", folder]).collect()
+    }
+
+    /// A step of the history, with the ids that later calls take from it.
+    fn earlier_call(&self, tool: &str, place: usize) -> Vec<String> {
+        let step = &self.world.steps[place];
+        let call = self.call(tool, &step.typed, NO_INPUT);
+        let extract = |id: &Variable| {
+            let path = id.field.path.as_deref().unwrap_or_default().trim_start_matches('.');
+            format!("export {}=$(printf %s \"$o\" | jq -r {})", id.name, quote(&format!(".{path}")))
+        };
+        let is_taken = |id: &&Variable| id.step == place && self.first_use(id.field).is_some();
+        let ids: Vec<String> = self.variables.iter().filter(is_taken).map(extract).collect();
+        let only_plants = step.typed.args.is_empty() && step.command.is_none();
+        match (place < self.set_up, step.stored) {
+            _ if only_plants => Vec::new(),
+            _ if !ids.is_empty() => [vec![format!("o=$({call} 2>/dev/null)")], ids].concat(),
+            (true, true) => vec![format!("{call} >/dev/null 2>&1")],
+            // A list that was only looked at changes nothing.
+            (true, false) => Vec::new(),
+            (false, _) => vec![call],
+        }
+    }
+
+    /// `stdin` is the redirection for a call that has no input of its own.
+    fn call(&self, tool: &str, typed: &Typed, stdin: &str) -> String {
+        let arguments = self.arguments(&typed.args);
+        match &typed.input {
+            Some(input) => format!("{} | {tool}{arguments}", shell::print(input)),
+            None => format!("{tool}{arguments}{stdin}"),
+        }
     }
 
     fn arguments(&self, mut args: &[String]) -> String {
         let mut line = String::new();
-        while let [first, rest @ ..] = args {
+        while !args.is_empty() {
+            // A long run is of one word, or of a flag and its value.
             let repeats = |period: usize| {
-                args.chunks(period).take_while(|chunk| *chunk == &args[..period.min(args.len())]).count()
+                let times = args.chunks_exact(period).take_while(|chunk| *chunk == &args[..period]).count();
+                (times >= LONG_RUN).then_some((period, times))
             };
-            match [1, 2]
-                .into_iter()
-                .map(|period| (period, repeats(period)))
-                .find(|(_, times)| *times >= LONG_RUN)
-            {
-                Some((period, times)) => {
-                    line += &format!(
-                        " $(yes -- {} | head -n {times})",
-                        args[..period].iter().map(|word| self.word(word)).collect::<Vec<_>>().join(" ")
-                    );
-                    args = &args[period * times..];
-                }
-                None => {
-                    line += &format!(" {}", self.word(first));
-                    args = rest;
-                }
-            }
+            let (period, times) = repeats(1).or_else(|| repeats(2)).unwrap_or((1, 1));
+            let words = Vec::from_iter(args[..period].iter().map(|word| self.word(word))).join(" ");
+            line += &if times > 1 {
+                format!(" $(yes -- {words} | head -n {times})")
+            } else {
+                format!(" {words}")
+            };
+            args = &args[period * times..];
         }
         line
+    }
+
+    fn word(&self, word: &str) -> String {
+        let found = self.variables.iter().find_map(|id| Some((&id.name, word.split_once(&id.field.value)?)));
+        let Some((name, (before, after))) = found else { return quote(word) };
+        let side = |text: &str| if text.is_empty() { String::new() } else { quote(text) };
+        format!("{}\"${name}\"{}", side(before), side(after))
     }
 }
 
@@ -97,226 +172,9 @@ fn is_drawn(id: &str) -> bool {
         && !number.parse::<u32>().is_ok_and(|number| number < 10)
 }
 
-impl Shell {
-    pub fn new(target: &Target, config_env: &[(String, String)], passed_env: &[String]) -> Self {
-        let fixed =
-            target.env.iter().chain(config_env).map(|(name, value)| format!("{name}={}", quote(value)));
-        // The value of an --env variable is never written out.
-        let passed = passed_env
-            .iter()
-            .filter_map(|entry| entry.split('=').next())
-            .map(|name| format!("{name}=\"${name}\""));
-        let words: Vec<String> =
-            fixed.chain(passed).chain(target.argv.iter().map(|word| quote(word))).collect();
-        Self { start: format!("env -i HOME=\"$h\" PATH=\"$PATH\" {}", words.join(" ")) }
-    }
-
-    pub fn show_file(path: &Path) -> String {
-        format!("cat {}", quote(&path.to_string_lossy()))
-    }
-
-    /// The first `set_up` steps of the history are silenced.
-    pub fn line(
-        &self,
-        script: &Script,
-        set_up: usize,
-        (streams, waited): (&Streams, bool),
-        (destroys, writes): (bool, bool),
-    ) -> String {
-        let Script { world, last, variables } = script;
-        let plants = || {
-            world
-                .plants
-                .iter()
-                .chain(world.steps.iter().flat_map(|step| &step.typed.plants))
-                .chain(&last.plants)
-        };
-        let mut parts: Vec<String> = Vec::new();
-        parts.extend(
-            (destroys || writes)
-                .then(|| format!(": this {} data", if destroys { "deletes" } else { "changes" })),
-        );
-        parts.extend(
-            plants()
-                .any(|plant| matches!(plant, Val::File { mode: 0, .. }))
-                .then(|| ": run this as a plain user".to_owned()),
-        );
-        parts.push("export h=$(mktemp -d)".to_owned());
-        let climbs = last.args.iter().any(|word| word.contains("../"));
-        parts.push(
-            if climbs {
-                "mkdir -p \"$h/w/a/b\" && cd \"$h/w/a/b\" || exit"
-            } else {
-                "cd \"$(mktemp -d)\" || exit"
-            }
-            .to_owned(),
-        );
-        let has_history = world.steps.iter().any(|step| !step.typed.args.is_empty());
-        parts.extend(has_history.then(|| format!("t() {{ {} \"$@\"; }}", self.start)));
-        let tool = if has_history { "t" } else { &self.start };
-        let call = |tool: &str, typed: &Typed, stdin: &str| {
-            let input = typed.input.as_ref().map(|input| format!("{} | ", print(input))).unwrap_or_default();
-            format!(
-                "{input}{tool}{}{}",
-                script.arguments(&typed.args),
-                if input.is_empty() { stdin } else { "" }
-            )
-        };
-        parts.extend(world.plants.iter().map(plant));
-        for (place, step) in world.steps.iter().enumerate() {
-            parts.extend(step.typed.plants.iter().map(plant));
-            let call = call(tool, &step.typed, " </dev/null");
-            let own: Vec<(usize, &Field)> = variables
-                .iter()
-                .enumerate()
-                .filter(|(_, (at, _))| *at == place)
-                .map(|(number, (_, field))| (number + 1, *field))
-                .collect();
-            let is_used = |field: &Field| {
-                world.steps[place + 1..]
-                    .iter()
-                    .map(|later| &later.typed)
-                    .chain([*last])
-                    .any(|typed| typed.args.iter().any(|word| word.contains(&field.value)))
-            };
-            let extract = |(number, field): &(usize, &Field)| {
-                format!(
-                    "export id{number}=$(printf %s \"$o\" | jq -r {})",
-                    quote(&format!(".{}", field.path.as_deref().unwrap_or_default().trim_start_matches('.')))
-                )
-            };
-            match own.iter().filter(|(_, field)| is_used(field)).map(extract).collect::<Vec<_>>() {
-                _ if step.typed.args.is_empty() && step.command.is_none() => {}
-                // A list that was only looked at changes nothing.
-                extracts if extracts.is_empty() && place < set_up && !step.stored => {}
-                extracts if extracts.is_empty() => {
-                    parts.push(if place < set_up { format!("{call} >/dev/null 2>&1") } else { call })
-                }
-                extracts => parts.extend([format!("o=$({call} 2>/dev/null)")].into_iter().chain(extracts)),
-            }
-        }
-        parts.extend(last.plants.iter().map(plant));
-        parts.push(match streams {
-            Streams::Terminal => on_terminal(&call(&self.start, last, "")),
-            Streams::ClosedStdout => format!(
-                "exit $({{ (sleep 0.2; {}; echo $? >&3) | true; }} 3>&1)",
-                call(tool, last, " </dev/null")
-            ),
-            _ if waited && last.input.is_none() => format!("sleep 5 | (time {})", call(tool, last, "")),
-            _ => call(tool, last, " </dev/null"),
-        });
-        format!("({})", parts.join("; "))
-    }
-}
-
-fn on_terminal(call: &str) -> String {
-    if cfg!(target_os = "macos") {
-        format!("script -q /dev/null sh -c {}", quote(call))
-    } else {
-        format!("script -qec {} /dev/null", quote(call))
-    }
-}
-
-fn plant(value: &Val) -> String {
-    let place = |path: &str| {
-        path.strip_prefix("~/").map_or_else(|| quote(path), |rest| format!("\"$h\"/{}", quote(rest)))
-    };
-    match value {
-        Val::File { path, content, mode } => {
-            let folder = path
-                .rsplit_once('/')
-                .filter(|(folder, _)| !folder.ends_with("..") && *folder != "~")
-                .map(|(folder, _)| format!("mkdir -p {}; ", place(folder)));
-            let locked = if *mode == 0 { format!("; chmod 0 {}", place(path)) } else { String::new() };
-            format!("{}{} >{}{locked}", folder.unwrap_or_default(), print(content), place(path))
-        }
-        Val::Folder(path) => format!("mkdir -p {}", place(path)),
-        _ => String::new(),
-    }
-}
-
-/// A command that prints the text.
-fn print(text: &str) -> String {
-    let copies = serde_json::from_str(text).ok().and_then(|json: Value| {
-        let items = crate::observe::payload::list(&json)
-            .filter(|items| items.len() >= LONG_RUN && items.iter().all(|item| *item == items[0]))?;
-        Some(json.to_string().replacen(
-            &Value::from(items.clone()).to_string(),
-            &format!("[range({}) | {}]", items.len(), items[0]),
-            1,
-        ))
-    });
-    copies.map_or_else(
-        || format!("printf -- {}", single_quoted(&format_of(text))),
-        |program| format!("jq -nc {}", quote(&program)),
-    )
-}
-
-/// The text as a format for `printf`.
-fn format_of(text: &str) -> String {
-    let escape = |character: char| match character {
-        '%' => "%%".to_owned(),
-        '\\' => "\\\\".to_owned(),
-        '\n' => "\\n".to_owned(),
-        INVALID_BYTE => "\\377".to_owned(),
-        control if control.is_control() => {
-            control.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
-        }
-        plain => plain.to_string(),
-    };
-    text.chars().map(escape).collect()
-}
-
-fn single_quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "'\\''"))
-}
-
-/// One word for any POSIX shell, on one line and with no character that a terminal acts on.
-pub fn quote(word: &str) -> String {
-    let characters: Vec<char> = word.chars().collect();
-    let mut start = 0;
-    for run in characters.chunk_by(|one, two| one == two) {
-        if run.len() >= LONG_RUN && run[0].is_ascii_alphanumeric() {
-            let side =
-                |part: &[char]| if part.is_empty() { String::new() } else { quote(&String::from_iter(part)) };
-            return format!(
-                "{}\"$(printf %0{}d 0 | tr 0 {})\"{}",
-                side(&characters[..start]),
-                run.len(),
-                run[0],
-                side(&characters[start + run.len()..])
-            );
-        }
-        start += run.len();
-    }
-    if characters.iter().any(|&character| character.is_control() || character == INVALID_BYTE) {
-        format!("\"$(printf -- {})\"", single_quoted(&format_of(word)))
-    } else if !word.is_empty()
-        && !word.starts_with('=')
-        && characters.iter().all(|&c| c.is_ascii_alphanumeric() || "-_./:@+,=".contains(c))
-    {
-        word.to_owned()
-    } else {
-        single_quoted(word)
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{is_drawn, print, quote};
-
-    #[test]
-    fn a_word_is_quoted_only_as_far_as_it_needs() {
-        assert_eq!(["--a=1", "a;b", "it's", ""].map(quote), ["--a=1", "'a;b'", "'it'\\''s'", "''"]);
-        assert_eq!(quote("a\u{1}%\u{f7ff}"), r#""$(printf -- 'a\001%%\377')""#);
-        assert_eq!(quote(&format!("x{};b", "a".repeat(999))), r#"x"$(printf %0999d 0 | tr 0 a)"';b'"#);
-    }
-
-    #[test]
-    fn a_huge_batch_is_generated() {
-        let batch = serde_json::json!({"items": vec![1; 500]}).to_string();
-        assert_eq!(print(&batch), r#"jq -nc '{"items":[range(500) | 1]}'"#);
-    }
+    use super::is_drawn;
 
     #[test]
     fn a_counter_is_not_a_drawn_id() {

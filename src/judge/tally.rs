@@ -21,6 +21,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn command(name: &str) -> Self {
+        Self { command: name.to_owned(), parameter: String::new() }
+    }
+
     pub fn finding(&self, rule: &str) -> Finding {
         Finding { rule: rule.to_owned(), command: self.command.clone(), parameter: self.parameter.clone() }
     }
@@ -42,14 +46,40 @@ impl Place {
 
     pub fn of(trial: &Trial) -> Self {
         let subject = trial.subject;
-        let file = subject.file.as_ref().map(|sheet| sheet.source.0.path.clone());
-        // A flag of the root belongs to no command, whichever one it was tried on.
-        let is_global = subject.parameter.as_ref().is_some_and(|sheet| sheet.source.param().global);
         Self {
-            command: if is_global { String::new() } else { subject.command_name() },
-            parameter: subject.parameter_label().or(file).unwrap_or_default(),
+            command: if subject.is_global() { String::new() } else { subject.command_name() },
+            parameter: subject.parameter_label().or_else(|| subject.file_path()).unwrap_or_default(),
         }
     }
+}
+
+/// A command's name as a sentence has it.
+pub fn quoted(name: &str) -> String {
+    if name.is_empty() { "the tool".to_owned() } else { format!("`{}`", clip(name, 60)) }
+}
+
+/// Up to three places, as in "on `list`, `add --title` and 4 more".
+pub fn places<'p>(all: impl IntoIterator<Item = &'p Place>) -> String {
+    let mut seen = BTreeSet::new();
+    let mut names: Vec<String> = all
+        .into_iter()
+        .filter(|place| seen.insert(*place))
+        .map(|place| quoted(format!("{} {}", place.command, place.parameter).trim()))
+        .collect();
+    if names.len() > SHOWN {
+        let more = names.split_off(SHOWN).len();
+        names.push(format!("{more} more"));
+    }
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { format!("on {last}") } else { format!("on {} and {last}", names.join(", ")) }
+}
+
+/// Where a rule could not be exercised.
+#[derive(Debug, Clone, Default)]
+pub struct Doubt {
+    pub place: Place,
+    /// `None`: its trials ran, and proved nothing.
+    pub obstacle: Option<Obstacle>,
 }
 
 #[derive(Debug, Clone)]
@@ -74,9 +104,11 @@ pub struct Tally {
 impl Tally {
     pub fn add(&mut self, place: &Place, family: &str, ruling: Ruling, keep_all_evidence: bool) {
         let failure = |evidence, earlier: &[Failure]| {
-            let is_new_place = !earlier.iter().rev().take(16).any(|failure| failure.place == *place);
-            let shown = || earlier.iter().filter(|failure| failure.evidence.is_some()).take(SHOWN).count();
-            let is_kept = is_new_place && (keep_all_evidence || earlier.len() < 64 && shown() < SHOWN);
+            // Trials of one place come together, and the first failures have the evidence.
+            let is_new_place = earlier.last().is_none_or(|failure| failure.place != *place);
+            let has_enough =
+                || earlier.iter().filter(|failure| failure.evidence.is_some()).nth(SHOWN - 1).is_some();
+            let is_kept = is_new_place && (keep_all_evidence || !has_enough());
             Failure { place: place.clone(), family: family.to_owned(), evidence: is_kept.then_some(evidence) }
         };
         match ruling {
@@ -118,8 +150,47 @@ impl Tally {
         }
     }
 
-    /// The commands on which no trial of the check could be made.
-    pub fn obstacles(&self) -> impl Iterator<Item = (&String, &Obstacle)> {
-        self.blocked.iter().filter(|(command, _)| !self.exercised.contains(*command))
+    /// Whether some trial showed the check to hold or to fail.
+    pub fn is_decided(&self) -> bool {
+        self.passes > 0 || !self.failures.is_empty()
+    }
+
+    /// The commands on which no trial could be made, and the trials that proved nothing if all did so.
+    pub fn doubts(&self) -> impl Iterator<Item = Doubt> {
+        let untried = self.blocked.iter().filter(|(command, _)| !self.exercised.contains(*command));
+        let blocked = untried.map(|(command, obstacle)| Doubt {
+            place: Place::command(command),
+            obstacle: Some(obstacle.clone()),
+        });
+        let unproven = self.unproven.iter().take(SHOWN).filter(|_| !self.is_decided());
+        blocked.chain(unproven.map(|place| Doubt { place: place.clone(), obstacle: None }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Which of these failures keep their evidence.
+    fn kept(commands: &str, keep_all: bool) -> Vec<bool> {
+        let mut tally = Tally::default();
+        for command in commands.split(' ') {
+            tally.add(&Place::command(command), "family", Ruling::Fail(Box::default()), keep_all);
+        }
+        tally.failures.iter().map(|failure| failure.evidence.is_some()).collect()
+    }
+
+    #[test]
+    fn evidence_is_kept_for_the_first_three_places_or_on_request_for_all() {
+        assert_eq!(kept("a a b c d", false), [true, false, true, true, false]);
+        assert_eq!(kept("a a b c d", true), [true, false, true, true, true]);
+    }
+
+    #[test]
+    fn three_places_are_named_and_the_rest_counted() {
+        let named = |commands: &str| places(&Vec::from_iter(commands.split(' ').map(Place::command)));
+        assert_eq!(named(""), "on the tool");
+        assert_eq!(named("a a b c"), "on `a`, `b` and `c`");
+        assert_eq!(named("a b c d e"), "on `a`, `b`, `c` and 2 more");
     }
 }

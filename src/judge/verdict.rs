@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::tally::{Failure, Place, SHOWN, Tally};
-use crate::calls::{Learned, Standing};
+use super::settle;
+use super::tally::{Doubt, Failure, Place, SHOWN, Tally, places};
 use crate::config::Waiver;
 use crate::facts::Tool;
 use crate::probe::Obstacle;
 use crate::report::{Finding, RuleResult};
 use crate::rules::format::Rule;
-use crate::stream::clip;
 use crate::terms::Status;
 
 pub struct Verdict<'a> {
@@ -18,8 +17,7 @@ pub struct Verdict<'a> {
     /// The reasons of the waivers that matched, each with its place among the config's.
     pub waived: Vec<(usize, &'a str)>,
     pub failures: Vec<Failure>,
-    /// The commands on which it could not be exercised, and why. `None`: its trials proved nothing.
-    pub open: Vec<(Place, Option<Obstacle>)>,
+    pub open: Vec<Doubt>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,28 +32,12 @@ pub enum Outcome {
 
 impl<'a> Verdict<'a> {
     /// `doubt` is what keeps empty tallies from showing that the rule does not apply.
-    pub fn reach(
-        rule: &'a Rule,
-        tallies: Vec<Tally>,
-        doubt: Option<(Place, Option<Obstacle>)>,
-        waivers: &'a [Waiver],
-    ) -> Self {
+    pub fn reach(rule: &'a Rule, tallies: Vec<Tally>, doubt: Option<Doubt>, waivers: &'a [Waiver]) -> Self {
         let (mut passes, mut failures, mut open) = (0, Vec::new(), Vec::new());
         for mut tally in tallies {
             tally.close();
             passes += tally.passes;
-            let blocked = tally.obstacles().map(|(command, obstacle)| {
-                (Place { command: command.clone(), ..Place::default() }, Some(obstacle.clone()))
-            });
-            open.extend(blocked);
-            open.extend(
-                tally
-                    .unproven
-                    .iter()
-                    .take(SHOWN)
-                    .filter(|_| tally.passes == 0 && tally.failures.is_empty())
-                    .map(|place| (place.clone(), None)),
-            );
+            open.extend(tally.doubts());
             failures.append(&mut tally.failures);
         }
         if passes == 0 && failures.is_empty() && open.is_empty() {
@@ -69,7 +51,7 @@ impl<'a> Verdict<'a> {
                 |place: &Place| waiver.command.as_ref().is_some_and(|command| *command != place.command);
             let before = failures.len() + open.len();
             failures.retain(|failure| is_kept(&failure.place));
-            open.retain(|(place, _)| is_kept(place));
+            open.retain(|doubt| is_kept(&doubt.place));
             waived.extend((failures.len() + open.len() < before).then_some((index, waiver.reason.as_str())));
         }
         let outcome = match () {
@@ -97,13 +79,13 @@ impl<'a> Verdict<'a> {
     }
 
     pub fn open_at(&self) -> impl Iterator<Item = Finding> {
-        self.open.iter().map(|(place, _)| place.finding(&self.rule.id))
+        self.open.iter().map(|doubt| doubt.place.finding(&self.rule.id))
     }
 
     /// The first command that stands in the way for want of a working call.
     pub fn stuck_command(&self) -> Option<usize> {
-        self.open.iter().find_map(|(_, obstacle)| match obstacle {
-            Some(Obstacle::NoCall(index)) => Some(*index),
+        self.open.iter().find_map(|doubt| match doubt.obstacle {
+            Some(Obstacle::NoCall(index)) => Some(index),
             _ => None,
         })
     }
@@ -116,7 +98,7 @@ impl<'a> Verdict<'a> {
             Outcome::Failed => {
                 format!("Fails {}.", places(self.failures.iter().map(|failure| &failure.place)))
             }
-            Outcome::Open => self.what_would_settle_it(tool),
+            Outcome::Open => settle::rule(self, tool),
             Outcome::DoesNotApply => rule
                 .skip
                 .clone()
@@ -142,69 +124,83 @@ impl<'a> Verdict<'a> {
             evidence: evidence.take(SHOWN).cloned().collect(),
         }
     }
+}
 
-    pub fn what_would_settle_it(&self, tool: &Tool) -> String {
-        let (place, obstacle) =
-            self.open.iter().min_by_key(|(_, obstacle)| obstacle.is_none()).cloned().unwrap_or_default();
-        let place = places([&place].into_iter());
-        match obstacle {
-            Some(Obstacle::NoCall(index)) => ask_for_call(&tool.knowledge.commands[index]),
-            Some(Obstacle::NoProject) => "No project root was found. Pass --project-root DIR, or run from that folder, with a cli-audit.toml there whose `target` is this tool.".to_owned(),
-            Some(Obstacle::CutShort) => format!("A probe {place} did not end in time or passed a limit. Raise --timeout, or add `exclude = \"REASON\"` for the command in cli-audit.toml."),
-            Some(Obstacle::Denied("network")) => format!("The sandbox denied the network {place}. Pass --network, or have the tool report that in an error object."),
-            Some(Obstacle::Denied(_)) => format!("The sandbox denied a path {place}. Point the tool at its home or working folder with [env] in cli-audit.toml."),
-            Some(Obstacle::Quick) => "A quick audit does not reach it. Run one without --depth quick.".to_owned(),
-            Some(Obstacle::NoHelp) => NO_HELP.to_owned(),
-            None if !tool.surface.known => NO_HELP.to_owned(),
-            None => self.rule.settle.clone().unwrap_or_else(|| format!("No probe {place} showed it either way. In cli-audit.toml, give the command `args` with which it does its job.")),
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::Ruling;
+
+    fn fail() -> Ruling {
+        Ruling::Fail(Box::default())
     }
-}
 
-const NO_HELP: &str = "No help could be read, so the tool's commands are unknown. Make --help list them; a tool without subcommands can give its call as `args` under [commands.\"\"] in cli-audit.toml.";
-
-fn quoted(name: &str) -> String {
-    if name.is_empty() { "the tool".to_owned() } else { format!("`{}`", clip(name, 60)) }
-}
-
-/// What to add to the config for a command without a working call.
-fn ask_for_call(command: &Learned) -> String {
-    let name = command.name();
-    let table = format!("[commands.{}]", serde_json::json!(clip(&name, 60)));
-    match &command.standing {
-        Standing::Withheld(reason) => format!(
-            "It was not tried on {}: {reason}. Supply that with --env NAME, or --network with --command, or give `setup` and `args` under {table} in cli-audit.toml.",
-            quoted(&name)
-        ),
-        Standing::Stuck { reason, .. } if command.base.is_none() => {
-            format!("{} was left out: {reason}.", quoted(&name))
-        }
-        Standing::Stuck { reason, .. } if command.endless => format!(
-            "No working call for {}: {reason}. Raise --timeout, or add `exclude = \"REASON\"` under {table} in cli-audit.toml.",
-            quoted(&name)
-        ),
-        Standing::Stuck { reason, .. } => format!(
-            "No working call for {}: {reason}. In cli-audit.toml, give `args = [...]` under {table}, with `setup = [[...]]` for calls that must come first and [env] for settings, or `exclude = \"REASON\"`.",
-            quoted(&name)
-        ),
-        Standing::Works => String::new(),
+    fn blocked() -> Ruling {
+        Ruling::Blocked(Obstacle::NoCall(0))
     }
-}
 
-/// Up to three places, as in "on `list`, `add --title` and 4 more".
-fn places<'p>(all: impl Iterator<Item = &'p Place>) -> String {
-    let mut seen = BTreeSet::new();
-    let names: Vec<String> = all
-        .filter(|place| seen.insert(*place))
-        .map(|place| quoted(format!("{} {}", place.command, place.parameter).trim()))
-        .collect();
-    match names.as_slice() {
-        [only] => format!("on {only}"),
-        [first @ .., last] if first.len() < SHOWN => format!("on {} and {last}", first.join(", ")),
-        _ => format!(
-            "on {} and {} more",
-            names[..names.len().min(SHOWN)].join(", "),
-            names.len().saturating_sub(SHOWN)
-        ),
+    fn claim(value: &str) -> Ruling {
+        Ruling::Claim { key: "code".into(), value: value.into(), evidence: Box::default() }
+    }
+
+    /// The outcome of a rule with one check, from rulings by command, and the commands at fault.
+    fn reach(rulings: Vec<(&str, Ruling)>, doubt: Option<Doubt>, waiver: &str) -> (Outcome, Vec<String>) {
+        let rule = toml::from_str("id = 'T1'\nname = 'n'\nwhy = 'w'\nfix = 'f'").unwrap();
+        let waivers = Vec::from_iter(toml::from_str::<Waiver>(&format!("{waiver}\nreason = 'r'")));
+        let mut tally = Tally::default();
+        for (command, ruling) in rulings {
+            tally.add(&Place::command(command), "family", ruling, false);
+        }
+        let verdict = Verdict::reach(&rule, vec![tally], doubt, &waivers);
+        (verdict.outcome, verdict.failed_at().map(|finding| finding.command).collect())
+    }
+
+    fn outcome(rulings: Vec<(&str, Ruling)>) -> Outcome {
+        reach(rulings, None, "").0
+    }
+
+    #[test]
+    fn one_failure_outweighs_passes_and_doubts() {
+        assert_eq!(outcome(vec![("a", Ruling::Pass), ("b", blocked()), ("c", fail())]), Outcome::Failed);
+    }
+
+    #[test]
+    fn a_command_on_which_no_trial_could_be_made_leaves_the_rule_open() {
+        assert_eq!(outcome(vec![("a", Ruling::Pass), ("b", blocked())]), Outcome::Open);
+        assert_eq!(outcome(vec![("a", Ruling::Pass), ("a", blocked())]), Outcome::Held(1));
+    }
+
+    #[test]
+    fn a_trial_that_proves_nothing_passes_nothing() {
+        assert_eq!(outcome(vec![("a", Ruling::Unproven)]), Outcome::Open);
+        assert_eq!(outcome(vec![("a", Ruling::Unproven), ("b", Ruling::Pass)]), Outcome::Held(1));
+    }
+
+    #[test]
+    fn a_rule_with_no_trials_is_skipped_only_beyond_doubt() {
+        let doubted = |ruling| reach(vec![("a", ruling)], Some(Doubt::default()), "").0;
+        assert_eq!(outcome(vec![("a", Ruling::Silent)]), Outcome::DoesNotApply);
+        assert_eq!((doubted(Ruling::Silent), doubted(Ruling::Pass)), (Outcome::Open, Outcome::Held(1)));
+    }
+
+    #[test]
+    fn where_claims_disagree_the_minority_is_at_fault() {
+        assert_eq!(outcome(vec![("a", claim("x")), ("b", claim("x"))]), Outcome::Held(2));
+        let claims = vec![("a", claim("x")), ("b", claim("y")), ("c", claim("y"))];
+        assert_eq!(reach(claims, None, ""), (Outcome::Failed, vec!["a".to_owned()]));
+    }
+
+    #[test]
+    fn a_waiver_covers_its_own_rule_and_command_only() {
+        let waived = |waiver| reach(vec![("a", fail()), ("b", fail()), ("b", blocked())], None, waiver);
+        assert_eq!(waived("rule = 't1'"), (Outcome::Waived, Vec::new()));
+        assert_eq!(waived("rule = 'T1'\ncommand = 'a'"), (Outcome::Failed, vec!["b".to_owned()]));
+        assert_eq!(waived("rule = 'T2'").1.len(), 2);
+    }
+
+    #[test]
+    fn a_waiver_covers_a_doubt_and_changes_no_pass() {
+        assert_eq!(reach(vec![("a", blocked())], None, "rule = 'T1'").0, Outcome::Waived);
+        assert_eq!(reach(vec![("a", Ruling::Pass)], None, "rule = 'T1'").0, Outcome::Held(1));
     }
 }

@@ -35,7 +35,7 @@ impl<'a> Trial<'a> {
         let knowledge = &self.subject.context.tool.knowledge;
         let repeated = step.repeat.as_ref().map_or(Some(None), |name| self.ran(name).map(Some))?;
         let command = match (&step.command, step.peer, repeated) {
-            (Some(name), ..) => Some(knowledge.commands.iter().find(|command| command.name() == *name)?),
+            (Some(name), ..) => Some(knowledge.named(name)?),
             (_, Some(kind), _) => Some(knowledge.peer(self.subject.plain()?, kind)?),
             (.., Some(repeated)) => repeated.command,
             _ => self.subject.called(),

@@ -16,12 +16,8 @@ pub struct Sample(HashMap<Key, Vec<usize>>);
 
 fn key(trial: &Trial) -> Key {
     let subject = trial.subject;
-    let file = || subject.file.as_ref().map(|sheet| sheet.source.0.path.clone());
-    (
-        trial.name.to_owned(),
-        subject.command_name(),
-        subject.parameter_label().or_else(file).unwrap_or_default(),
-    )
+    let detail = subject.parameter_label().or_else(|| subject.file_path());
+    (trial.name.to_owned(), subject.command_name(), detail.unwrap_or_default())
 }
 
 impl Sample {

@@ -95,6 +95,15 @@ impl<'a> Subject<'a> {
     pub fn parameter_label(&self) -> Option<String> {
         self.parameter.as_ref().map(|sheet| sheet.source.param().label())
     }
+
+    pub fn file_path(&self) -> Option<String> {
+        self.file.as_ref().map(|sheet| sheet.source.0.path.clone())
+    }
+
+    /// It is a flag of the root, which belongs to no command, whichever one it is tried on.
+    pub fn is_global(&self) -> bool {
+        self.parameter.as_ref().is_some_and(|sheet| sheet.source.param().global)
+    }
 }
 
 /// The part of a fact that a pointer names.

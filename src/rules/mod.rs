@@ -111,7 +111,7 @@ impl Catalogue {
     }
 
     pub fn summaries(&self) -> Vec<RuleSummary> {
-        self.rules.iter().map(summary).collect()
+        self.rules.iter().map(Rule::summary).collect()
     }
 
     /// The name, the tags and the description of each probe family.
@@ -135,7 +135,7 @@ impl Catalogue {
         let mut checks: Vec<String> = rule.checks.iter().map(|check| check.expected.outline()).collect();
         checks.dedup();
         Ok(Explanation {
-            summary: summary(rule),
+            summary: rule.summary(),
             why: rule.why.clone(),
             checks,
             reading: rule.reading.clone(),
@@ -147,14 +147,15 @@ impl Catalogue {
     }
 }
 
-fn summary(rule: &Rule) -> RuleSummary {
-    let Rule { id, name, layer, priority, dimension, .. } = rule;
-    RuleSummary {
-        id: id.clone().into(),
-        name: name.clone().into(),
-        layer: *layer,
-        priority: *priority,
-        dimension: *dimension,
+impl Rule {
+    pub(crate) fn summary(&self) -> RuleSummary {
+        RuleSummary {
+            id: self.id.clone().into(),
+            name: self.name.clone().into(),
+            layer: self.layer,
+            priority: self.priority,
+            dimension: self.dimension,
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use crate::cli::console::Console;
 use crate::cli::{NAME, agent};
 use crate::config::{self, Config, ConfigFile};
 use crate::error::Result;
+use crate::options::Selection;
 use crate::render::human;
-use crate::report::rule::RuleSummary;
 use crate::rules::{self, Catalogue};
 use crate::terms::Edition;
 
@@ -27,17 +27,10 @@ pub fn rules(args: RulesArgs, console: &Console) -> Result<()> {
         (Edition::V0_1, None) => rules::index().to_vec(),
         _ => Catalogue::load(edition, rules_dir)?.summaries(),
     };
-    list.retain(|rule| is_wanted(rule, &args.filter));
+    let FilterArgs { layer: layers, priority: priorities, dimension: dimensions } = args.filter;
+    let selection = Selection { layers, priorities, dimensions, ..Selection::default() };
+    list.retain(|rule| selection.admits(rule));
     console.respond(&list, || human::rule_list(&list))
-}
-
-fn is_wanted(rule: &RuleSummary, filter: &FilterArgs) -> bool {
-    fn allows<T: PartialEq>(wanted: &[T], value: T) -> bool {
-        wanted.is_empty() || wanted.contains(&value)
-    }
-    allows(&filter.layer, rule.layer)
-        && allows(&filter.priority, rule.priority)
-        && allows(&filter.dimension, rule.dimension)
 }
 
 pub fn skills(name: Option<&str>, console: &Console) -> Result<()> {

@@ -1,0 +1,99 @@
+//! Tells from a run whether a command's call works, and if not, why.
+
+use std::time::Duration;
+
+use super::{Learned, Sort, Val, state_path};
+use crate::observe::Observation;
+use crate::run::{End, State};
+use crate::words::{Class, Kind};
+
+/// A command that takes this long to give up on the network is retrying.
+const RETRIES: Duration = Duration::from_secs(2);
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Standing {
+    Works,
+    /// The sandbox keeps from it what it needs, or the config excludes it.
+    Withheld(String),
+    /// No working call is known. `said` is the tool's own text.
+    Stuck {
+        reason: String,
+        said: String,
+    },
+}
+
+impl Standing {
+    pub(super) fn stuck(reason: &str, said: &str) -> Self {
+        Self::Stuck { reason: reason.to_owned(), said: said.to_owned() }
+    }
+}
+
+impl Learned {
+    pub(super) fn assess(&mut self, run: &Observation) {
+        self.base = Some((run.request.clone(), run.outcome.clone()));
+        self.endless = run.outcome.end == End::TimedOut && !run.outcome.waited_for_input;
+        let streams = self.endless
+            && !run.reports_error
+            && (!run.stdout.values.is_empty() || self.profile.streaming && !run.stdout.text.is_empty());
+        let shows_usage =
+            run.stdout.text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("usage:"))
+                && self.profile.responds();
+        // A command that retries what the sandbox denies would do so in every probe.
+        self.endless |= run.outcome.duration > RETRIES && run.denial() == Some("network");
+        self.standing = if streams || run.succeeded() && !shows_usage || run.delivered_despite_status() {
+            self.success_exit = run.exit().unwrap_or(0);
+            self.profile.streaming |= streams;
+            self.note_paths_written(run);
+            Standing::Works
+        } else {
+            standing_after_failure(run, self)
+        };
+    }
+
+    /// Text that the command makes a file or folder of is a path, whatever it is called.
+    fn note_paths_written(&mut self, run: &Observation) {
+        for index in self.open_params().collect::<Vec<_>>() {
+            let Some(Val::Text(text)) = self.call.value(index) else { continue };
+            let path = state_path(text);
+            let is_new = |state: &State| {
+                state.entries().keys().any(|known| {
+                    known.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+                })
+            };
+            if self.params[index].sort == Sort::Text
+                && is_new(&run.outcome.state)
+                && !is_new(&run.request.state)
+            {
+                self.params[index].sort = Sort::File;
+            }
+        }
+    }
+}
+
+fn standing_after_failure(run: &Observation, command: &Learned) -> Standing {
+    let message = run.message();
+    // A traceback has its cause at the end.
+    let mut lines = message.lines().filter(|line| !line.trim().is_empty());
+    let line = if message.starts_with("Traceback") { lines.next_back() } else { lines.next() };
+    let said = crate::stream::clip(line.unwrap_or_default(), 120);
+    let has_error_object = run.error_object().is_some();
+    match (run.outcome.end, run.denial(), run.class()) {
+        (End::OverLimit(limit), ..) => Standing::stuck(&format!("it passed the sandbox's {limit} limit"), ""),
+        (_, Some("network"), _) if has_error_object => Standing::Withheld("it needs the network".to_owned()),
+        (_, _, Class::Auth) if has_error_object => Standing::Withheld("it needs credentials".to_owned()),
+        (_, Some("network"), _) => Standing::stuck("the sandbox denied it the network", &said),
+        (_, Some(_), _) => {
+            Standing::stuck("the sandbox denied it a path outside its home and working folder", &said)
+        }
+        (End::TimedOut, ..) if command.profile.kind == Kind::Server => {
+            Standing::stuck("it does not return", "")
+        }
+        (End::TimedOut, ..) if !run.outcome.waited_for_input => {
+            Standing::stuck("it did not return in time", "")
+        }
+        _ if run.crashed() => Standing::stuck("it crashed", &said),
+        _ if run.succeeded() => Standing::stuck("it only printed its usage", ""),
+        _ if command.settings.args.is_some() => Standing::stuck("the call from the config failed", &said),
+        _ => Standing::stuck("no call that was tried worked", &said),
+    }
+}

@@ -1,0 +1,120 @@
+//! Writes words, text and files as any POSIX shell reads them.
+
+use serde_json::Value;
+
+use crate::calls::Val;
+use crate::observe::INVALID_BYTE;
+
+/// A run of one character, item or argument is generated once it is this long.
+pub const LONG_RUN: usize = 200;
+
+pub fn on_terminal(call: &str) -> String {
+    if cfg!(target_os = "macos") {
+        format!("script -q /dev/null sh -c {}", quote(call))
+    } else {
+        format!("script -qec {} /dev/null", quote(call))
+    }
+}
+
+/// The commands that put a file or a folder in place.
+pub fn plant(value: &Val) -> String {
+    let place = |path: &str| {
+        path.strip_prefix("~/").map_or_else(|| quote(path), |rest| format!("\"$h\"/{}", quote(rest)))
+    };
+    match value {
+        Val::File { path, content, mode } => {
+            let folder = path
+                .rsplit_once('/')
+                .filter(|(folder, _)| !folder.ends_with("..") && *folder != "~")
+                .map(|(folder, _)| format!("mkdir -p {}; ", place(folder)));
+            let locked = if *mode == 0 { format!("; chmod 0 {}", place(path)) } else { String::new() };
+            format!("{}{} >{}{locked}", folder.unwrap_or_default(), print(content), place(path))
+        }
+        Val::Folder(path) => format!("mkdir -p {}", place(path)),
+        _ => String::new(),
+    }
+}
+
+/// A command that prints the text.
+pub fn print(text: &str) -> String {
+    let copies = serde_json::from_str(text).ok().and_then(|json: Value| {
+        let items = crate::observe::payload::list(&json)
+            .filter(|items| items.len() >= LONG_RUN && items.iter().all(|item| *item == items[0]))?;
+        Some(json.to_string().replacen(
+            &Value::from(items.clone()).to_string(),
+            &format!("[range({}) | {}]", items.len(), items[0]),
+            1,
+        ))
+    });
+    copies.map_or_else(
+        || format!("printf -- {}", single_quoted(&format_of(text))),
+        |program| format!("jq -nc {}", quote(&program)),
+    )
+}
+
+/// The text as a format for `printf`.
+fn format_of(text: &str) -> String {
+    let escape = |character: char| match character {
+        '%' => "%%".to_owned(),
+        '\\' => "\\\\".to_owned(),
+        '\n' => "\\n".to_owned(),
+        INVALID_BYTE => "\\377".to_owned(),
+        control if control.is_control() => {
+            control.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect()
+        }
+        plain => plain.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
+
+fn single_quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "'\\''"))
+}
+
+/// One word for any POSIX shell, on one line and with no character that a terminal acts on.
+pub fn quote(word: &str) -> String {
+    let characters: Vec<char> = word.chars().collect();
+    let mut start = 0;
+    for run in characters.chunk_by(|one, two| one == two) {
+        if run.len() >= LONG_RUN && run[0].is_ascii_alphanumeric() {
+            let side =
+                |part: &[char]| if part.is_empty() { String::new() } else { quote(&String::from_iter(part)) };
+            return format!(
+                "{}\"$(printf %0{}d 0 | tr 0 {})\"{}",
+                side(&characters[..start]),
+                run.len(),
+                run[0],
+                side(&characters[start + run.len()..])
+            );
+        }
+        start += run.len();
+    }
+    if characters.iter().any(|&character| character.is_control() || character == INVALID_BYTE) {
+        format!("\"$(printf -- {})\"", single_quoted(&format_of(word)))
+    } else if !word.is_empty()
+        && !word.starts_with('=')
+        && characters.iter().all(|&c| c.is_ascii_alphanumeric() || "-_./:@+,=".contains(c))
+    {
+        word.to_owned()
+    } else {
+        single_quoted(word)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{print, quote};
+
+    #[test]
+    fn a_word_is_quoted_only_as_far_as_it_needs() {
+        assert_eq!(["--a=1", "a;b", "it's", ""].map(quote), ["--a=1", "'a;b'", "'it'\\''s'", "''"]);
+        assert_eq!(quote("a\u{1}%\u{f7ff}"), r#""$(printf -- 'a\001%%\377')""#);
+        assert_eq!(quote(&format!("x{};b", "a".repeat(999))), r#"x"$(printf %0999d 0 | tr 0 a)"';b'"#);
+    }
+
+    #[test]
+    fn a_huge_batch_is_generated() {
+        let batch = serde_json::json!({"items": vec![1; 500]}).to_string();
+        assert_eq!(print(&batch), r#"jq -nc '{"items":[range(500) | 1]}'"#);
+    }
+}
