@@ -47,6 +47,7 @@ pub fn discovery(tool: &Tool, calls_tried: bool, sanitize: bool) -> Discovery {
             destructive: command.profile.destructive,
             parameters: command.params.iter().filter(|param| !param.global).map(parameter).collect(),
             call: command.works().then(|| attempt.clone()),
+            stdin: command.typed().input,
             setup: command
                 .world
                 .steps

@@ -93,10 +93,15 @@ impl Knowledge {
             let provider = &self.commands[index];
             let is_named_so = provider.profile.named_kind == Some(provider.profile.kind);
             let affinity = affinity(command, provider);
+            // With no noun to go by, the words of their help must tell.
+            let is_vague = affinity > Affinity::None && provider.profile.noun.is_empty();
+            let shared_topics =
+                is_vague.then(|| command.profile.topics.intersection(&provider.profile.topics).count());
             (affinity > Affinity::None).then_some((
                 Reverse(affinity),
                 provider.profile.batch,
                 !is_named_so,
+                Reverse(shared_topics),
                 index,
             ))
         };

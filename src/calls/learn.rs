@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::knowledge::PROVIDERS;
 use super::references::{Affinity, affinity};
-use super::{Knowledge, Learned, Role, Standing, Val};
+use super::{Field, Knowledge, Learned, Role, Standing, Val};
 use crate::Result;
 use crate::config::Config;
 use crate::observe::{Observation, Prober, state};
@@ -96,11 +96,9 @@ impl Learner<'_> {
         let named_nouns: BTreeSet<String> =
             named.iter().map(|&index| known.commands[index].profile.noun.clone()).collect();
         let may_create = |command: &Learned| match command.profile.kind {
-            _ if command.profile.destructive
-                || !matches!(command.profile.role, Role::Own | Role::Feedback) =>
-            {
-                false
-            }
+            _ if !matches!(command.profile.role, Role::Own | Role::Feedback) => false,
+            // A tool without subcommands calls itself destructive if any of its flags is.
+            _ if command.profile.destructive && !command.command.words.is_empty() => false,
             Kind::Other | Kind::Update => {
                 !named_nouns.contains(&command.profile.noun) && command.unused_params().next().is_some()
             }
@@ -238,17 +236,12 @@ fn lacks_state(command: &Learned) -> bool {
 /// A read may make an empty store, so a command must be seen to keep a value that it was given.
 fn makes_a_record(command: &Learned) -> bool {
     let keeps_a_value = |run: Observation| {
-        let is_kept = |text: &String| {
-            text.len() > 3
-                && state::holds(&run.outcome.state, text)
-                && !state::holds(&run.request.state, text)
+        let is_kept = |field: &Field| {
+            field.value.len() > 3
+                && state::holds(&run.outcome.state, &field.value)
+                && !state::holds(&run.request.state, &field.value)
         };
-        let mut texts = command
-            .call
-            .args
-            .iter()
-            .filter(|arg| !arg.param.is_some_and(|index| command.params[index].is_path()));
-        texts.any(|arg| matches!(&arg.value, Val::Text(text) if is_kept(text)))
+        command.step(&command.call, command.typed(), &command.world).fields.iter().any(is_kept)
     };
     let is_own_record = |value: &Val| {
         let mut own = command.world.steps.iter().filter(|step| step.noun == command.profile.noun);

@@ -7,6 +7,7 @@ mod knowledge;
 mod learn;
 mod modes;
 mod param;
+mod pattern;
 mod profile;
 mod references;
 mod repair;
@@ -76,6 +77,11 @@ impl Learned {
         matches!(self.standing, Standing::Stuck { .. })
     }
 
+    /// Its best call waited for input.
+    pub fn prompts(&self) -> bool {
+        self.base.as_ref().is_some_and(|(_, outcome)| outcome.waited_for_input)
+    }
+
     pub fn typed(&self) -> Typed {
         self.call.typed(&self.command.words, &self.params, &self.world)
     }
@@ -92,7 +98,8 @@ impl Learned {
     pub fn step(&self, call: &Call, typed: Typed, world: &World) -> Step {
         let field = |arg: &call::Arg| {
             let param = &self.params[arg.param?];
-            let is_own_value = matches!(arg.value, Val::Text(_)) && !param.is_path();
+            let is_own_value = matches!(arg.value, Val::Text(_)) && !param.is_path()
+                || matches!(arg.value, Val::File { .. }) && param.is_positional();
             is_own_value.then(|| Field {
                 key: param.found.name.clone(),
                 value: arg.value.text(world),

@@ -140,6 +140,7 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
         _ if found.choices.len() > usize::from(found.declared.is_none()) => Sort::Enum,
         ValueKind::Integer => Sort::Integer,
         ValueKind::Number => Sort::Number,
+        ValueKind::File if is_described_as_folder(found) => Sort::Folder,
         ValueKind::File => Sort::File,
         ValueKind::Folder => Sort::Folder,
         ValueKind::Json => Sort::Json,
@@ -151,13 +152,16 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
 /// Prose often gives no type. JSON that says "string" is believed.
 fn number_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
     let is_typed = found.declared.as_ref().is_some_and(|declared| declared.contains_key("type"));
-    (!is_typed && WORDS.parameters.numbers.name(name)).then_some(Sort::Integer)
+    let words = &WORDS.parameters;
+    let counts = words.numbers.name(name) || words.count_openings.open(&Plain::of(&found.description));
+    (!is_typed && counts).then_some(Sort::Integer)
 }
 
 fn path_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
     let words = &WORDS.parameters;
     let description = Plain::of(&found.description);
-    let last = Plain::of(name.words().next_back()?);
+    // "File to decrypt" is a file.
+    let last = Plain::of(name.as_str().split(" to ").next()?.rsplit(' ').next()?);
     let speaks_of_file = words.file_words.occur_in(&description);
     let speaks_of_folder = words.folder_words.occur_in(&description);
     let undescribed = description.as_str().is_empty();
@@ -175,12 +179,25 @@ fn path_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
         (speaks_of_file || speaks_of_folder) && !words.not_paths.occur_in(&opening)
             || undescribed && words.bare_paths.name(name)
     } else {
-        words.path_openings.open(&description) && !words.not_paths.occur_in(&description)
+        (words.path_openings.open(&description) || opens_with_a_path(&description))
+            && !words.not_paths.occur_in(&description)
     };
-    let says_file =
-        description.words().any(|word| word.starts_with("file")) || name.as_str().contains("file");
-    let is_folder = words.folders.name(&last) || speaks_of_folder && !says_file;
+    let is_folder = words.folders.name(&last) || is_described_as_folder(found);
     is_path.then_some(if is_folder { Sort::Folder } else { Sort::File })
+}
+
+/// A path is the subject of "Parent directory for the pages", and not of "Group by directory".
+fn opens_with_a_path(description: &Plain) -> bool {
+    let words = &WORDS.parameters;
+    let mut subject = description.words().take_while(|word| !words.subject_ends.has(word));
+    let (opening, rest) = (Vec::from_iter(subject.by_ref().take(3)), subject.next());
+    rest.is_none() && opening.last().is_some_and(|noun| matches!(*noun, "file" | "directory"))
+}
+
+fn is_described_as_folder(found: &Parameter) -> bool {
+    let text = Plain::of_name(&format!("{} {}", found.name, found.description));
+    WORDS.parameters.folder_words.occur_in(&text)
+        && !text.words().any(|word| word.starts_with("file") || word.ends_with("file"))
 }
 
 #[cfg(test)]
@@ -206,6 +223,10 @@ mod tests {
             ("output", "Output format of the file", Sort::Text),
             ("folder", "Folder that the note is filed under", Sort::Text),
             ("path", "JSON path of the field", Sort::Text),
+            ("into", "Parent directory that receives the crate", Sort::Folder),
+            ("group", "Group by directory", Sort::Text),
+            ("file to decrypt", "", Sort::File),
+            ("indent", "The number of spaces", Sort::Integer),
             ("limit", "", Sort::Integer),
         ];
         for (name, description, sort) in cases {

@@ -1,5 +1,8 @@
 //! What a command's name and help say that it does, before it is run.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -28,6 +31,8 @@ pub struct Profile {
     pub noun: String,
     /// The words of its name; the tool's, when it has no subcommands.
     pub name: Plain,
+    /// The nouns of its name, its description and its parameters.
+    pub topics: Arc<BTreeSet<String>>,
     pub destructive: bool,
     pub streaming: bool,
     pub batch: bool,
@@ -70,6 +75,7 @@ impl Profile {
             kind,
             named_kind,
             noun: noun(command, &name, verb),
+            topics: topics(command, &name).into(),
             destructive: declares(command, "destructive")
                 || verb.is_some_and(|verb| words.surely_destructive.has(verb)),
             streaming: kind == Kind::Stream
@@ -134,6 +140,18 @@ fn noun(command: &Command, name: &Plain, verb: Option<&str>) -> String {
         }
         _ => words.next().map(singular).unwrap_or_default(),
     }
+}
+
+fn topics(command: &Command, name: &Plain) -> BTreeSet<String> {
+    let mut text = format!("{} {}", name.as_str(), command.description);
+    for parameter in &command.parameters {
+        let name = Plain::of_name(&parameter.name);
+        let is_central = parameter.required || parameter.flag.is_none();
+        if !WORDS.parameters.reserved.name(&name) {
+            text += &format!(" {} {}", name.as_str(), if is_central { &parameter.description } else { "" });
+        }
+    }
+    Plain::of(&text).words().filter(|word| !WORDS.commands.filler.has(word)).map(singular).collect()
 }
 
 fn role(words: &[String]) -> Role {

@@ -1,11 +1,11 @@
 //! Decides which parameters name a record, and which earlier commands can supply one.
 
-use std::cmp::Reverse;
-
 use super::param::Param;
 use super::world::{Field, Reference, Step};
 use super::{Learned, values};
 use crate::words::{Kind, Plain, WORDS};
+
+const MOST_CANDIDATES: usize = 5;
 
 /// How closely one command's records concern another command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +72,13 @@ pub fn candidates(command: &Learned, param: &Param) -> Vec<Reference> {
     let mut steps: Vec<&Step> = command.world.steps.iter().rev().map(AsRef::as_ref).collect();
     steps.retain(|step| !matches!(step.kind, Kind::Init | Kind::Login));
     steps.sort_by_key(|step| {
-        (Reverse(names(param, &step.noun)), step.noun != command.profile.noun, step.kind != Kind::Create)
+        let has_its_key = step.fields.iter().any(|field| Plain::of_name(&field.key) == param.name);
+        (
+            !names(param, &step.noun),
+            step.noun != command.profile.noun,
+            !has_its_key,
+            step.kind != Kind::Create,
+        )
     });
     let mut references: Vec<Reference> = Vec::new();
     for step in steps {
@@ -83,18 +89,22 @@ pub fn candidates(command: &Learned, param: &Param) -> Vec<Reference> {
             }
         }
     }
-    references.truncate(4);
+    references.truncate(MOST_CANDIDATES);
     references
 }
 
 /// The fields of a step that could identify its record, the likeliest for the parameter first.
 pub fn identifying<'a>(step: &'a Step, param: &Param) -> Vec<&'a Field> {
     let first_argument = step.fields.iter().find(|field| field.path.is_none());
+    let description = Plain::of(&param.found.description);
     let rank = |field: &Field| {
         let key = Plain::of_name(&field.key);
         let is_identifier =
             key.words().next_back().is_some_and(|word| WORDS.parameters.identifiers.has(word));
-        [key == param.name, key.as_str() == "id", is_identifier, Some(field) == first_argument]
+        let is_first = first_argument.is_some_and(|first| first.key == field.key);
+        let is_described = (is_identifier || is_first) && description.contains(&key);
+        let is_id = key.as_str() == "id";
+        [key == param.name, is_id && is_described, is_described, is_id, is_identifier, is_first]
             .iter()
             .position(|&holds| holds)
     };

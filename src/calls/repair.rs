@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::call::{Call, Val};
 use super::param::{Param, Sort};
-use super::{Learned, values};
+use super::{Learned, pattern, values};
 use crate::help;
 use crate::observe::Observation;
 use crate::surface::Parameter;
@@ -263,9 +263,8 @@ fn change_blamed_value(command: &mut Learned, clue: &Clue) -> bool {
         command.add(index);
         return true;
     }
-    match values::example_in(&clue.advice)
-        .filter(|example| is_text && is_untouched && *example != command.tool)
-    {
+    let shown = values::example_in(&clue.advice).filter(|example| *example != command.tool);
+    match shown.or_else(|| pattern::fitting_quoted(&clue.advice)).filter(|_| is_text && is_untouched) {
         Some(example) => {
             command.give(index, Val::Text(example));
             true

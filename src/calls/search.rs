@@ -1,5 +1,6 @@
 //! Looks for one command's working call: a first guess, then a bounded number of repairs.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +20,48 @@ const SAME_ANSWERS: usize = 3;
 const SLOW: Duration = Duration::from_secs(4);
 
 type Run<'a> = &'a dyn Fn(Request) -> Result<Arc<Observation>>;
+
+/// A call that did not work.
+struct Failed {
+    command: Learned,
+    typed: Typed,
+    clue: Clue,
+    /// Its answer, unless that may stand for many faults, as a code or a complaint about content does.
+    answer: Option<String>,
+    /// How far it got: to the parser, to the confirmation, or past both.
+    progress: u8,
+}
+
+impl Failed {
+    fn of(command: Learned, run: &Observation) -> Self {
+        let has_content = command.call.input.is_some()
+            || command.call.args.iter().any(|arg| matches!(arg.value, Val::File { .. } | Val::Input { .. }));
+        let progress = match run.class() {
+            Class::Usage => 0,
+            Class::Confirmation => 1,
+            _ => 2,
+        };
+        let answer = (!has_content && run.code().is_none()).then(|| run.gist());
+        Self { typed: command.typed(), command, clue: Clue::of(run), answer, progress }
+    }
+}
+
+fn is_stalled(failed: &[Failed]) -> bool {
+    failed.last_chunk::<SAME_ANSWERS>().is_some_and(|last| {
+        last.iter().all(|attempt| attempt.answer.is_some() && attempt.answer == last[0].answer)
+    })
+}
+
+/// The first repair of the latest call that gives a new one. From a dead end, it goes back a call.
+fn next_call(failed: &[Failed], repairs: &[Repair]) -> Option<Learned> {
+    let is_new = |typed: Typed| failed.iter().all(|attempt| attempt.typed != typed);
+    failed.iter().rev().find_map(|attempt| {
+        repairs.iter().find_map(|repair| {
+            let mut next = attempt.command.clone();
+            (repair(&mut next, &attempt.clue) && is_new(next.typed())).then_some(next)
+        })
+    })
+}
 
 impl Learned {
     /// This command with the best call that was found in its world.
@@ -60,7 +103,7 @@ impl Learned {
         let says_so = |text: &str| WORDS.commands.stdin.occur_in(&Plain::of(text));
         let page =
             || prober.kept(&Request::of(&[self.command.words.clone(), vec!["--help".to_owned()]].concat()));
-        // By custom, `[FILE]...` means stdin when no file is given.
+        // In prose, `[FILE]...` by custom means stdin when no file is given.
         let is_operand = |param: &super::Param| {
             param.is_positional()
                 && param.sort == Sort::File
@@ -68,7 +111,7 @@ impl Learned {
                 && !param.seems_output()
         };
         self.settings.stdin.is_some()
-            || self.params.iter().any(is_operand)
+            || self.command.declared.is_none() && self.params.iter().any(is_operand)
             || says_so(&self.help_text())
             || match &self.command.declared {
                 Some(declared) => declared.iter().any(|(key, value)| {
@@ -91,35 +134,25 @@ impl Learned {
         with
     }
 
+    /// Runs the call, and mends it until it works. Gives the call that got furthest if none does.
     fn mend(mut self, run: Run, repairs: &[Repair], attempts: usize) -> Result<Self> {
-        let mut tried = vec![self.typed()];
-        let mut gists: Vec<String> = Vec::new();
-        let mut best: Option<(bool, Self)> = None;
+        let mut failed: Vec<Failed> = Vec::new();
         loop {
             let observation = self.attempt(run)?;
             let needs_credentials = observation.class() == Class::Auth;
             if self.works() || self.endless || observation.denial().is_some() && !needs_credentials {
                 return Ok(self);
             }
-            // A call that got past the parser is closer than one that did not.
-            let past_the_parser = observation.class() != Class::Usage;
-            if best.as_ref().is_none_or(|(was_past, _)| past_the_parser && !was_past) {
-                best = Some((past_the_parser, self.clone()));
-            }
-            gists.push(observation.gist());
-            let is_worth_it = tried.len() < attempts
-                && observation.outcome.duration < SLOW
-                && !self.is_stalled(&observation, &gists);
-            let clue = Clue::of(&observation);
-            let mend = |repair: &Repair| {
-                let mut next = self.clone();
-                (repair(&mut next, &clue) && !tried.contains(&next.typed())).then_some(next)
-            };
-            match repairs.iter().filter(|_| is_worth_it).find_map(mend) {
+            let is_dear = observation.outcome.duration >= SLOW;
+            failed.push(Failed::of(self, &observation));
+            let is_over = is_dear || failed.len() >= attempts || is_stalled(&failed);
+            match (!is_over).then(|| next_call(&failed, repairs)).flatten() {
                 Some(next) => self = next,
-                None => return Ok(best.map_or(self, |(_, best)| best)),
+                None => {
+                    failed.sort_by_key(|attempt| Reverse(attempt.progress));
+                    return Ok(failed.swap_remove(0).command);
+                }
             }
-            tried.push(self.typed());
         }
     }
 
@@ -137,14 +170,6 @@ impl Learned {
         }
         self.assess(&observation);
         Ok(observation)
-    }
-
-    /// One code, or one complaint about a file's content, may stand for many different faults.
-    fn is_stalled(&self, last: &Observation, gists: &[String]) -> bool {
-        let tries_content = self.call.input.is_some()
-            || self.call.args.iter().any(|arg| matches!(arg.value, Val::File { .. } | Val::Input { .. }));
-        let same_answers = gists.iter().rev().take_while(|gist| Some(*gist) == gists.last()).count();
-        !tries_content && last.code().is_none() && same_answers >= SAME_ANSWERS
     }
 
     /// Without a confirmation, a destructive command may only say what it would do, and exit 0.

@@ -88,9 +88,8 @@ fn standing_after_failure(run: &Observation, command: &Learned) -> Standing {
         (End::TimedOut, ..) if command.profile.kind == Kind::Server => {
             Standing::stuck("it does not return", "")
         }
-        (End::TimedOut, ..) if !run.outcome.waited_for_input => {
-            Standing::stuck("it did not return in time", "")
-        }
+        _ if run.outcome.waited_for_input => Standing::stuck("it waits for input", &said),
+        (End::TimedOut, ..) => Standing::stuck("it did not return in time", ""),
         _ if run.crashed() => Standing::stuck("it crashed", &said),
         _ if run.succeeded() => Standing::stuck("it only printed its usage", ""),
         _ if command.settings.args.is_some() => Standing::stuck("the call from the config failed", &said),

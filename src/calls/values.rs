@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::call::Val;
 use super::param::{Param, Sort};
-use super::{Learned, references};
+use super::{Learned, pattern, references};
 use crate::observe::{payload, state};
 use crate::run::WORK;
 use crate::words::{Kind, Phrases, Plain, WORDS};
@@ -120,6 +120,10 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
             json_values().map(|content| Val::Input { word: word.clone(), content }).collect()
         }
         Sort::Switch => vec![Val::Nothing],
+        // The other commands look for what `init` made in the working folder.
+        Sort::File | Sort::Folder if command.profile.kind == Kind::Init && param.is_positional() => {
+            vec![Val::Text(".".to_owned()), Val::Text(word_for(param))]
+        }
         Sort::Enum | Sort::Number => texts().collect(),
         Sort::Json => json_values().map(|text| Val::Text(text.trim().to_owned())).collect(),
         Sort::File => files(command, param),
@@ -252,6 +256,7 @@ fn scalars(param: &Param) -> Vec<String> {
         _ => {
             let given = found.choices.iter().cloned().chain(sampled);
             given
+                .chain(patterned(param))
                 .chain([word_for(param)])
                 .chain(example(param))
                 .chain(default)
@@ -272,6 +277,13 @@ fn word_for(param: &Param) -> String {
     }
     let letters = param.name.as_str().chars().filter(char::is_ascii_lowercase);
     "sample".chars().chain(letters.take(6)).collect()
+}
+
+/// A value in the format that the parameter's help gives as a regular expression.
+fn patterned(param: &Param) -> Option<String> {
+    let declared =
+        param.found.declared.as_ref().and_then(|all| all.get("pattern").or(all.get("regex"))?.as_str());
+    declared.map_or_else(|| pattern::fitting_quoted(&param.found.description), pattern::fitting)
 }
 
 /// The value that the parameter's help gives as an example.

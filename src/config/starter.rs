@@ -54,6 +54,7 @@ pub fn starter(target: &[String], discovery: &Discovery) -> String {
     for command in working {
         let call = list(command.call.as_deref().unwrap_or_default());
         text += &format!("#\n# {}\n# args = {call}\n", heading(command));
+        text.extend(command.stdin.iter().map(|input| format!("# stdin = {}\n", quote(input))));
         if !command.setup.is_empty() {
             let steps: Vec<_> = command.setup.iter().map(|step| list(step)).collect();
             text += &format!("# setup = [{}]\n", steps.join(", "));

@@ -128,7 +128,8 @@ impl Asker<'_> {
             return Ok(Reply::Repeat);
         }
         let answer = Answer::new(&outcome);
-        let Some(page) = answer.page(self.subject(words)) else { return Ok(Reply::Missing) };
+        let page = answer.page(self.subject(words)).filter(|_| answer.succeeded || !answer.rejects_command());
+        let Some(page) = page else { return Ok(Reply::Missing) };
         if let Some(length) = self.ancestor_in(&answer, &page) {
             return Ok(if length == 0 { Reply::Repeat } else { Reply::Group });
         }

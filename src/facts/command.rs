@@ -1,7 +1,5 @@
 //! Facts about one command.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 
 use super::Tool;
@@ -45,7 +43,7 @@ facts!(CommandFacts as this {
     "authenticates": "Its name, a parameter or its answer is about credentials." => this.authenticates(),
     "has_prerequisites": "Its working call comes after other calls." => this.command.world.steps.iter().any(|step| step.stored),
     "names_record": "Its working call names an existing record." => this.command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_))),
-    "topics": "The nouns of its name, parameters and description." => this.topics(),
+    "topics": "The nouns of its name, parameters and description." => this.command.profile.topics,
     "flags_elsewhere": "The words in the flags of the root and of the other commands." => this.tool.flag_names(|other| other.index != this.command.index && other.profile.role == Role::Own),
 });
 
@@ -116,13 +114,6 @@ impl CommandFacts<'_> {
         shows_a_sign(self.command)
             || self.command.profile.kind == Kind::Init
                 && self.tool.knowledge.commands.iter().any(shows_a_sign)
-    }
-
-    fn topics(&self) -> BTreeSet<String> {
-        let names = self.own().map(|param| param.name.as_str()).chain([self.command.profile.name.as_str()]);
-        let text =
-            Plain::of(&format!("{} {}", names.collect::<Vec<_>>().join(" "), self.command.help_text()));
-        text.words().filter(|word| !WORDS.commands.filler.has(word)).map(singular).collect()
     }
 }
 

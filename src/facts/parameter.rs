@@ -1,8 +1,10 @@
 //! Facts about one parameter of a command.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
-use crate::calls::{Learned, Param, Sort, Val, absent, identifying, twin};
+use crate::calls::{Learned, Param, Sort, Step, Val, absent, identifying, twin};
 use crate::observe::payload;
 use crate::words::{Kind, Plain, WORDS};
 
@@ -133,7 +135,7 @@ impl ParameterFacts<'_> {
         let reference = self.command.reference(self.index)?;
         let steps = &self.command.world.steps;
         let source = steps.iter().rev().find(|step| step.command == reference.command)?;
-        let is_same_record = |step: &&std::sync::Arc<crate::calls::Step>| {
+        let is_same_record = |step: &&Arc<Step>| {
             let shares_a_value = || {
                 step.fields.iter().any(|field| {
                     field.value.len() > 4 && source.fields.iter().any(|own| own.value == field.value)
@@ -141,14 +143,19 @@ impl ParameterFacts<'_> {
             };
             step.noun == source.noun && (step.command == source.command || shares_a_value())
         };
-        let is_kept = source.kind != Kind::Create || source.stored || self.command.works();
-        let id = |step: &std::sync::Arc<crate::calls::Step>| {
+        // Where commands name no noun and several make records, only a field's key tells which sort it names.
+        let makers = steps.iter().filter(|step| step.kind == Kind::Create && step.stored);
+        let is_one_sort = !source.noun.is_empty() || makers.count() < 2;
+        let has_its_key = Plain::of_name(&reference.field.key) == self.param().name;
+        let is_made = source.kind != Kind::Create || source.stored;
+        let is_kept = self.command.works() || is_made && (is_one_sort || has_its_key);
+        let id = |step: &Arc<Step>| {
             let shown: Vec<_> =
                 identifying(step, self.param()).into_iter().filter(|field| field.path.is_some()).collect();
             let same_key = shown
                 .iter()
                 .find(|field| field.key == reference.field.key || field.value == reference.field.value);
-            same_key.or(shown.first()).map(|field| field.value.clone())
+            same_key.or(shown.first().filter(|_| is_one_sort)).map(|field| field.value.clone())
         };
         let mut ids: Vec<String> = steps.iter().filter(is_same_record).filter_map(id).collect();
         ids.dedup();

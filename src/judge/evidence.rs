@@ -9,7 +9,7 @@ use crate::facts::Source;
 use crate::observe::{INVALID_BYTE, Observation, payload};
 use crate::probe::Trial;
 use crate::report::Evidence;
-use crate::rules::pointer::Pointer;
+use crate::rules::pointer::{Pointer, Template};
 use crate::stream::{Stream, clip};
 use crate::target::Target;
 use crate::words::WORDS;
@@ -95,7 +95,7 @@ impl Witness {
         &self,
         trial: &Trial,
         at: Option<&Pointer>,
-        expected: String,
+        expected: &Template,
         actual: String,
     ) -> Evidence {
         let subject = trial.subject;
@@ -103,7 +103,7 @@ impl Witness {
             command: clip(&subject.command_name(), LONGEST_NAME),
             parameter: subject.parameter_label().map(|label| clip(&label, LONGEST_NAME)),
             file: subject.file_path(),
-            expected,
+            expected: if self.sanitize { expected.outline() } else { expected.describe(trial) },
             actual,
             ..Evidence::default()
         };

@@ -62,7 +62,7 @@ pub fn rule(planned: &Planned, trial: &Trial, witness: &Witness) -> Ruling {
     if let Some(miss) = check.expect.miss(trial) {
         let actual =
             check.actual.as_ref().map_or_else(|| miss.describe(trial), |actual| actual.describe(trial));
-        let mut evidence = witness.evidence(trial, miss.pointer, check.expected.describe(trial), actual);
+        let mut evidence = witness.evidence(trial, miss.pointer, &check.expected, actual);
         if let Some(other) = other_command(planned, trial, miss.pointer) {
             (evidence.command, evidence.parameter) = (other.name(), None);
         }
@@ -71,7 +71,7 @@ pub fn rule(planned: &Planned, trial: &Trial, witness: &Witness) -> Ruling {
     let Some(agreement) = &check.agree else { return Ruling::Pass };
     let value = agreement.value.describe(trial);
     let actual = check.actual.as_ref().map_or_else(|| value.clone(), |actual| actual.describe(trial));
-    let evidence = Box::new(witness.evidence(trial, None, check.expected.describe(trial), actual));
+    let evidence = Box::new(witness.evidence(trial, None, &check.expected, actual));
     Ruling::Claim { key: agreement.key.describe(trial), value, evidence }
 }
 

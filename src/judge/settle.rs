@@ -46,10 +46,11 @@ pub fn rule(verdict: &Verdict, tool: &Tool) -> String {
 
 /// As [`rule`], but all commands without a working call are one step, whichever rules they hold up.
 pub fn step(verdict: &Verdict, tool: &Tool) -> String {
-    let is_stuck =
-        |command: &Learned| command.is_stuck() && command.base.is_some() && command.profile.responds();
+    let is_stuck = |command: &Learned| {
+        command.is_stuck() && command.base.is_some() && command.profile.responds() && !command.prompts()
+    };
     let commands = &tool.knowledge.commands;
-    let stuck = commands.iter().filter(|command| is_stuck(command)).count();
+    let stuck = tool.knowledge.listed().filter(|command| is_stuck(command)).count();
     if stuck < 2 || !verdict.stuck_command().is_some_and(|index| is_stuck(&commands[index])) {
         return rule(verdict, tool);
     }
@@ -70,6 +71,10 @@ fn ask_for_call(command: &Learned) -> String {
              give `setup` and `args` under {table} in cli-audit.toml."
         ),
         Standing::Stuck { reason, .. } if command.base.is_none() => format!("{name} was left out: {reason}."),
+        Standing::Stuck { .. } if command.prompts() => format!(
+            "No working call for {name}: it waits for input. Take the answer from a flag, such as --yes. If it is \
+             meant to read data, give `stdin` under {table} in cli-audit.toml."
+        ),
         Standing::Stuck { reason, .. } if command.endless => format!(
             "No working call for {name}: {reason}. Raise --timeout, or add `exclude = \"REASON\"` under {table} \
              in cli-audit.toml."

@@ -15,14 +15,16 @@ pub fn content<'a>(state: &'a State, path: &str) -> Option<&'a [u8]> {
     }
 }
 
-/// Whether a file of the tool's data holds the text.
+/// Whether a file of the tool's data holds the text, or is named after it. What stands at that very
+/// path does not count.
 pub fn holds(state: &State, text: &str) -> bool {
+    let own_place = format!("{WORK}/{text}");
     let has_text = |path: &String| {
         path.contains(text)
             || content(state, path)
                 .is_some_and(|bytes| memchr::memmem::find(bytes, text.as_bytes()).is_some())
     };
-    state.entries().keys().any(|path| has_text(path) && !is_scratch(path))
+    state.entries().keys().any(|path| *path != own_place && has_text(path) && !is_scratch(path))
 }
 
 /// Logs, caches and locks are not state.

@@ -38,6 +38,7 @@ impl<'a> Agenda<'a> {
     pub fn of(report: &'a Report) -> Self {
         let open = open(report);
         let nearest = open.iter().flat_map(Cause::rules).map(|rule| rule.layer).min();
+        let required = report.gate.require.layers().last().copied().filter(|_| !report.certification.partial);
         // Whoever narrows an audit to a few rules wants to read about all of them.
         let all_fit = report.certification.partial && open.len() <= FEW;
         let regressed = report.baseline.as_ref().is_some_and(|changes| !changes.new_failures.is_empty());
@@ -45,14 +46,16 @@ impl<'a> Agenda<'a> {
             if regressed {
                 is_new(report, rule)
             } else {
-                all_fit || Some(rule.layer) == nearest || rule.layer == Layer::Custom
+                all_fit || Some(rule.layer) <= nearest.max(required) || rule.layer == Layer::Custom
             }
         };
         let (urgent, later) = open.into_iter().partition(|cause| cause.rules().any(is_urgent));
         let next = report.certification.level.and_then(|level| level.next());
-        let heading = match next {
+        let heading = match next.map(|next| next.max(report.gate.require)) {
             _ if regressed => "New since the baseline".to_owned(),
-            Some(next) if next.layers().last() == nearest.as_ref() => format!("To reach {}", next.title()),
+            Some(next) if nearest.is_some_and(|layer| next.layers().contains(&layer)) => {
+                format!("To reach {}", next.title())
+            }
             _ => "To fix".to_owned(),
         };
         Self { heading, urgent, later }

@@ -1,6 +1,6 @@
 //! The sentences that every format shares. They are not yet escaped.
 
-use super::causes;
+use super::causes::{self, Cause};
 use super::escape::inert_line;
 use crate::report::{
     BaselineChanges, Coverage, Evidence, Finding, LISTED_FINDINGS, Report, RuleResult, Summary,
@@ -39,13 +39,17 @@ pub fn distance(report: &Report) -> Option<String> {
     let next = report.certification.level?.next()?;
     let needed = |rule: &RuleResult| next.layers().contains(&rule.layer);
     let rules = |status| report.rules().filter(|rule| rule.status == status && needed(rule)).count();
-    let fixes = causes::open(report)
-        .iter()
-        .filter(|cause| cause.rules().any(|rule| rule.status == Status::Fail && needed(rule)))
-        .count();
+    let (fixes, doubts): (Vec<_>, Vec<_>) = causes::open(report)
+        .into_iter()
+        .partition(|cause| cause.rules().any(|rule| rule.status == Status::Fail && needed(rule)));
+    // A doubt that follows from a failure goes with its fix.
+    let doubts = doubts.iter().flat_map(Cause::rules).filter(|rule| needed(rule)).count();
     let needs = [
-        (fixes, format!("{} fixed ({})", count(fixes, "cause"), count(rules(Status::Fail), "rule"))),
-        (rules(Status::Unverified), format!("{} verified", count(rules(Status::Unverified), "rule"))),
+        (
+            fixes.len(),
+            format!("{} fixed ({})", count(fixes.len(), "cause"), count(rules(Status::Fail), "rule")),
+        ),
+        (doubts, format!("{} verified", count(doubts, "rule"))),
         (rules(Status::Waived), format!("{} lifted", count(rules(Status::Waived), "waiver"))),
     ];
     let needs: Vec<_> = needs.into_iter().filter(|(number, _)| *number > 0).map(|(_, need)| need).collect();

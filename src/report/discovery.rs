@@ -26,6 +26,9 @@ pub struct DiscoveredCommand {
     pub parameters: Vec<DiscoveredParameter>,
     /// The arguments after its words with which it did its job, or should.
     pub call: Option<Vec<String>>,
+    /// What that call is given on stdin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdin: Option<String>,
     /// The calls that came before that one.
     pub setup: Vec<Vec<String>>,
     /// Why there is no working call.

@@ -95,6 +95,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     }),
     ("includes", includes),
     ("overlaps", |value, other| require(members(value).iter().any(|member| members(other).contains(member)))),
+    ("keeps_shape", keeps_shape),
     ("same_shape", same_shape),
     ("validates", validates),
 ];
@@ -205,28 +206,33 @@ fn includes(value: &Value, other: &Value) -> Result<(), Option<String>> {
     missing.map_or(Ok(()), |wanted| Err(Some(format!("\"{}\" is not in it", clip(&squeeze(&wanted), 60)))))
 }
 
-/// Both are shapes: maps from a place to its type, and `other` is the earlier one. `null` and an empty
-/// array fit any type.
-fn same_shape(value: &Value, other: &Value) -> Result<(), Option<String>> {
-    let (ours, theirs) = value.as_object().zip(other.as_object()).ok_or(None)?;
-    let is_excused = |place: &str, shape: &Map<String, Value>| {
-        let mut ancestors = place.rmatch_indices('/').map(|(index, _)| place.split_at(index));
-        let nearest = ancestors.find_map(|(above, below)| Some((shape.get(above)?, below)));
-        nearest.is_some_and(|(kind, below)| kind == "null" || below.starts_with("/*"))
-    };
-    let name = |place: &str| if place.is_empty() { "the payload" } else { place }.to_owned();
-    let lacking = |has: &Map<String, Value>, lacks: &Map<String, Value>, state: &str| {
-        let place = has.keys().find(|place| !lacks.contains_key(*place) && !is_excused(place, lacks))?;
-        Some(format!("{} is {state}", name(place)))
-    };
+/// Both are shapes: maps from a place to its type. Each place of `earlier` is still there, with its
+/// type. `null` and an empty array fit any type.
+fn keeps_shape(value: &Value, earlier: &Value) -> Result<(), Option<String>> {
+    let (ours, theirs) = value.as_object().zip(earlier.as_object()).ok_or(None)?;
     let retyped = theirs.iter().find_map(|(place, was)| {
         let is = ours.get(place).filter(|is| *is != was && *is != "null" && was != "null")?;
-        Some(format!("{} was of type {}, and is now {}", name(place), brief(was), brief(is)))
+        let name = if place.is_empty() { "the payload" } else { place };
+        Some(format!("{name} was of type {}, and is now {}", brief(was), brief(is)))
     });
     // A new type also takes away the places below it, so it is the better explanation.
-    let difference =
-        retyped.or_else(|| lacking(theirs, ours, "gone")).or_else(|| lacking(ours, theirs, "new"));
+    let difference = retyped.or_else(|| Some(format!("{} is gone", lacking_place(earlier, value)?)));
     difference.map_or(Ok(()), |difference| Err(Some(difference)))
+}
+
+fn same_shape(value: &Value, earlier: &Value) -> Result<(), Option<String>> {
+    keeps_shape(value, earlier)?;
+    lacking_place(value, earlier).map_or(Ok(()), |place| Err(Some(format!("{place} is new"))))
+}
+
+/// A place of one shape that the other lacks, and not because a `null` or an empty array stands above it.
+fn lacking_place<'a>(has: &'a Value, lacks: &Value) -> Option<&'a String> {
+    let is_excused = |place: &str| {
+        let mut ancestors = place.rmatch_indices('/').map(|(index, _)| place.split_at(index));
+        let nearest = ancestors.find_map(|(above, below)| Some((lacks.get(above)?, below)));
+        nearest.is_some_and(|(kind, below)| kind == "null" || below.starts_with("/*"))
+    };
+    has.as_object()?.keys().find(|place| lacks.get(place).is_none() && !is_excused(place))
 }
 
 /// `other` is a JSON Schema. One that does not compile, such as one with a remote `$ref`, says nothing.

@@ -57,6 +57,13 @@ fn a_renamed_code_fails_e8_and_breaks_callers() {
 }
 
 #[test]
+fn a_new_field_passes() {
+    let workspace = recorded();
+    workspace.edit("notes", r#""total": 1"#, r#""total": 1, "done": 0"#);
+    assert_eq!(rule(&workspace.call(CHECK).result(), "O3")["status"], "pass");
+}
+
+#[test]
 fn a_renamed_field_fails_o3_until_the_version_changes() {
     let workspace = recorded();
     workspace.edit("notes", "total", "count");

@@ -71,8 +71,7 @@ pub fn plan(options: Options, console: &Console) -> Result<()> {
 
 /// The report files that were asked for. One that may not be written is refused before the audit.
 fn claim_report_files(args: ReportArgs) -> Result<Vec<(Format, PathBuf)>> {
-    let is_json = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-    let badge = if args.badge.as_deref().is_some_and(is_json) { Format::BadgeJson } else { Format::BadgeSvg };
+    let badge = args.badge.as_deref().map_or(Ok(Format::BadgeSvg), badge_format)?;
     let asked = [
         (Format::Sarif, args.sarif),
         (Format::Junit, args.junit),
@@ -82,6 +81,10 @@ fn claim_report_files(args: ReportArgs) -> Result<Vec<(Format, PathBuf)>> {
 
     let mut claimed: Vec<(Format, PathBuf)> = Vec::new();
     for (format, path) in asked.into_iter().filter_map(|(format, path)| Some((format, path?))) {
+        if path == Path::new("-") || path.starts_with("/dev") && !path.starts_with("/dev/shm") {
+            let message = format!("a report cannot be written to {}", path.display());
+            return Err(usage::error("INVALID_VALUE", message, "Name a file. stdout holds the JSON report."));
+        }
         if claimed.iter().any(|(_, other)| files::resolve(other) == files::resolve(&path)) {
             let message = format!("two reports would both be written to {}", path.display());
             return Err(usage::error("INVALID_USAGE", message, "Give each report a file of its own."));
@@ -97,6 +100,18 @@ fn claim_report_files(args: ReportArgs) -> Result<Vec<(Format, PathBuf)>> {
         claimed.push((format, path));
     }
     Ok(claimed)
+}
+
+fn badge_format(path: &Path) -> Result<Format> {
+    match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        Some("json") => Ok(Format::BadgeJson),
+        Some("svg") | None => Ok(Format::BadgeSvg),
+        Some(other) => Err(usage::error(
+            "INVALID_VALUE",
+            format!("a badge cannot be written as .{other}"),
+            "End its name in .svg for a picture, or in .json for shields.io.",
+        )),
+    }
 }
 
 /// An empty file counts, because scripts make one with `mktemp` and it has nothing to lose.
