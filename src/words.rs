@@ -76,6 +76,11 @@ impl Phrases {
         self.0.iter().any(|phrase| text.0.starts_with(phrase))
     }
 
+    /// Whether the text's last word is one of them.
+    pub fn end(&self, text: &Plain) -> bool {
+        text.words().next_back().is_some_and(|word| self.has(word))
+    }
+
     /// Whether the whole text is one of the phrases.
     pub fn name(&self, text: &Plain) -> bool {
         self.0.iter().any(|phrase| match text.0.strip_prefix(phrase.as_str()) {

@@ -117,7 +117,7 @@ proptest! {
             destructive: false,
             parameters: Vec::new(),
             call,
-            setup: vec![vec![text.clone()]],
+            stdin: None, setup: vec![vec![text.clone()]],
             problem: Some(text.clone()),
             attempt: vec![text.clone()],
         };

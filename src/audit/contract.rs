@@ -15,6 +15,8 @@ use crate::surface::{Parameter, ValueKind};
 
 /// The tag of the probe families whose errors are part of the contract.
 const TAG: &str = "contract";
+/// In these families a success is recorded too, so that a check that the tool has lost shows.
+const STATE_TAG: &str = "states";
 
 /// An absolute path, a date or a time, which may differ from one audit to the next.
 static UNSTEADY: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,11 +28,16 @@ pub type Errors = BTreeMap<String, BTreeMap<String, ErrorContract>>;
 
 /// The command, the key and the error of a trial that a snapshot keeps.
 pub fn error_of(trial: &Trial) -> Option<(String, String, ErrorContract)> {
-    let is_kept = trial.is_first && trial.family.tags.iter().any(|tag| tag == TAG);
-    let main = trial
-        .main()
-        .filter(|main| is_kept && !main.facts.source.ok() && main.facts.get("denied").is_null())?;
-    let error = ErrorContract { code: main.run().code().map(str::to_owned), exit: main.run().exit()? };
+    let has_tag = |wanted: &str| trial.family.tags.iter().any(|tag| tag == wanted);
+    let main = trial.main().filter(|main| {
+        let is_answer =
+            if main.facts.source.ok() { has_tag(STATE_TAG) } else { main.facts.get("denied").is_null() };
+        trial.is_first && has_tag(TAG) && is_answer
+    })?;
+    let error = ErrorContract {
+        code: main.run().code().filter(|_| !main.facts.source.ok()).map(str::to_owned),
+        exit: main.run().exit()?,
+    };
     Some((trial.subject.command_name(), trial.key(), error))
 }
 

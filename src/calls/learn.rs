@@ -9,7 +9,7 @@ use super::references::{Affinity, affinity};
 use super::{Field, Knowledge, Learned, Role, Standing, Val};
 use crate::Result;
 use crate::config::Config;
-use crate::observe::{Observation, Prober, state};
+use crate::observe::{Prober, state};
 use crate::words::{Class, Kind};
 
 /// How long a chain of records that need each other may be.
@@ -85,7 +85,14 @@ impl Learner<'_> {
             let takes_values = command.params.iter().any(|param| !param.global && !param.is_reserved());
             let list = known.closest(command, &lists).into_iter().take(usize::from(takes_values));
             let providers: Vec<usize> = known.closest(command, &creators).into_iter().chain(list).collect();
-            self.learn_in(known, command.clone(), &providers)
+            let mut learned = self.learn_in(known, command.clone(), &providers)?;
+            if learned.profile.kind == Kind::Other
+                && learned.looked_up().is_some()
+                && makes_a_record(&learned)
+            {
+                learned.profile.kind = Kind::Create;
+            }
+            Ok(learned)
         })?;
         self.learn_followers(known, all, &creators)
     }
@@ -235,19 +242,30 @@ fn lacks_state(command: &Learned) -> bool {
 
 /// A read may make an empty store, so a command must be seen to keep a value that it was given.
 fn makes_a_record(command: &Learned) -> bool {
-    let keeps_a_value = |run: Observation| {
-        let is_kept = |field: &Field| {
-            field.value.len() > 3
-                && state::holds(&run.outcome.state, &field.value)
-                && !state::holds(&run.request.state, &field.value)
-        };
-        command.step(&command.call, command.typed(), &command.world).fields.iter().any(is_kept)
+    let Some(run) = command.observation().filter(|_| command.works()) else { return false };
+    let world = &command.world;
+    let after = world.after(command.step(&command.call, command.typed(), world), &run);
+    let fields = after.steps.last().into_iter().flat_map(|step| &step.fields);
+    let (shown, given): (Vec<&Field>, Vec<&Field>) = fields.partition(|field| field.path.is_some());
+    let is_kept = |field: &&Field| {
+        field.value.len() > 3
+            && state::holds(&run.outcome.state, &field.value)
+            && !state::holds(&run.request.state, &field.value)
     };
     let is_own_record = |value: &Val| {
-        let mut own = command.world.steps.iter().filter(|step| step.noun == command.profile.noun);
+        let mut own = world.steps.iter().filter(|step| step.noun == command.profile.noun);
         matches!(value, Val::Record(reference) if own.any(|step| step.command == reference.command))
     };
-    command.works()
-        && !command.call.args.iter().any(|arg| is_own_record(&arg.value))
-        && command.observation().is_some_and(keeps_a_value)
+    // Given a record, it changes that one, unless it answers with an id that is new.
+    let is_new_id = |field: &&Field| {
+        field.is_identifier()
+            && !world.knows(&field.value)
+            && given.iter().all(|own| own.value != field.value)
+    };
+    let changes_a_record = command.call.args.iter().any(|arg| is_own_record(&arg.value));
+    if changes_a_record {
+        shown.iter().filter(|field| is_new_id(field)).any(is_kept)
+    } else {
+        given.iter().any(is_kept)
+    }
 }

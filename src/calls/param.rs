@@ -99,7 +99,7 @@ impl Param {
     }
 
     pub fn is_identifier(&self) -> bool {
-        self.name.words().next_back().is_some_and(|word| WORDS.parameters.identifiers.has(word))
+        WORDS.parameters.identifiers.end(&self.name)
     }
 
     /// Its name or its description says that the command writes there.
@@ -121,7 +121,7 @@ impl Param {
             self.before = true;
             return true;
         }
-        if !self.found.form_guessed || self.is_positional() {
+        if !self.found.form_guessed {
             return false;
         }
         let dashed = Some(format!("--{}", self.name.as_str().replace(' ', "-")));

@@ -99,8 +99,7 @@ pub fn identifying<'a>(step: &'a Step, param: &Param) -> Vec<&'a Field> {
     let description = Plain::of(&param.found.description);
     let rank = |field: &Field| {
         let key = Plain::of_name(&field.key);
-        let is_identifier =
-            key.words().next_back().is_some_and(|word| WORDS.parameters.identifiers.has(word));
+        let is_identifier = field.is_identifier();
         let is_first = first_argument.is_some_and(|first| first.key == field.key);
         let is_described = (is_identifier || is_first) && description.contains(&key);
         let is_id = key.as_str() == "id";

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::learn::CHAIN;
-use super::{Knowledge, Learned, Learner, Step, Typed, World};
+use super::{Knowledge, Learned, Learner, Step, Typed, Val, World};
 use crate::Result;
 use crate::observe::Observation;
 use crate::words::Kind;
@@ -77,7 +77,27 @@ impl Learner<'_> {
                 .try_fold(known.empty.clone(), |world, &index| self.replay(known, index, world, CHAIN))?,
             None => self.set_up(known.empty.clone(), &command.settings.setup, &mut Vec::new())?,
         };
-        self.with_something_to_overwrite(command.search(self.prober)?)
+        let learned = self.with_the_right_record(command.search(self.prober)?)?;
+        self.with_something_to_overwrite(learned)
+    }
+
+    /// A delete may succeed on any id, so one that changed nothing is tried on the record's other fields.
+    fn with_the_right_record(&self, learned: Learned) -> Result<Learned> {
+        let acts =
+            |command: &Learned| command.observation().is_some_and(|run| !run.written_files().is_empty());
+        let is_idle = learned.works()
+            && learned.profile.destructive
+            && learned.settings.args.is_none()
+            && !acts(&learned);
+        let Some(index) = learned.looked_up().filter(|_| is_idle) else { return Ok(learned) };
+        let mut other = learned.clone();
+        while other.try_next_value(index) && matches!(other.call.value(index), Some(Val::Record(_))) {
+            let tried = other.clone().confirmed(self.prober)?;
+            if tried.works() && acts(&tried) {
+                return Ok(tried);
+            }
+        }
+        Ok(learned)
     }
 
     /// A command that is destructive because it may overwrite has nothing to overwrite the first time.

@@ -124,6 +124,12 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
         Sort::File | Sort::Folder if command.profile.kind == Kind::Init && param.is_positional() => {
             vec![Val::Text(".".to_owned()), Val::Text(word_for(param))]
         }
+        // Setting what a record already has would change no more than a timestamp, and that only sometimes.
+        Sort::Enum if command.profile.kind == Kind::Update => {
+            let (held, new): (Vec<Val>, Vec<Val>) =
+                texts().partition(|value| command.world.knows(&value.text(&command.world)));
+            [new, held].concat()
+        }
         Sort::Enum | Sort::Number => texts().collect(),
         Sort::Json => json_values().map(|text| Val::Text(text.trim().to_owned())).collect(),
         Sort::File => files(command, param),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::call::{Typed, Val};
 use crate::observe::{Observation, Request, payload, state};
 use crate::run::{Entry, HOME, State, Streams, WORK};
-use crate::words::Kind;
+use crate::words::{Kind, Plain, WORDS};
 
 #[derive(Debug, Clone, Default)]
 pub struct World {
@@ -36,6 +36,12 @@ pub struct Field {
     pub value: String,
     /// Where the response has it, as a jq path. `None` when it was an argument of the call.
     pub path: Option<String>,
+}
+
+impl Field {
+    pub fn is_identifier(&self) -> bool {
+        WORDS.parameters.identifiers.end(&Plain::of_name(&self.key))
+    }
 }
 
 /// A field of the latest record that a command gave.

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::help::words::WORDS;
 use crate::help::{MAX_WORDS, Page, Parameters, Subject, is_command_slot, is_literal};
 use crate::run::Outcome;
-use crate::surface::{Command, Parameter, Surface};
+use crate::surface::{Command, Parameter, Surface, ValueKind};
 
 /// A word that no tool has as a command.
 pub const UNKNOWN_WORD: &str = "zzunknown";
@@ -178,6 +178,7 @@ impl Asker<'_> {
             .filter(|word| seen.contains(std::slice::from_ref(word)));
         self.add_detail(&mut surface.commands, &listed.chain(describers).collect::<Vec<_>>())?;
         assign_examples(&mut surface.commands, examples);
+        settle_bare_names(&mut surface.commands);
         surface.global_parameters = globals.into_vec();
         Ok(surface)
     }
@@ -193,6 +194,20 @@ fn assign_examples(commands: &mut [Command], calls: Vec<Vec<String>>) {
         {
             let command = &mut commands[*at];
             command.examples.push(call[command.words.len()..].to_vec());
+        }
+    }
+}
+
+/// In JSON help that spells some command's flags with their dashes, a bare name is an operand.
+fn settle_bare_names(commands: &mut [Command]) {
+    let has_dashes = |parameter: &Parameter| {
+        let name = parameter.declared.as_ref().and_then(|declared| declared.get("name")?.as_str());
+        name.is_some_and(|name| name.starts_with('-'))
+    };
+    if commands.iter().flat_map(|command| &command.parameters).any(has_dashes) {
+        let parameters = commands.iter_mut().flat_map(|command| &mut command.parameters);
+        for bare in parameters.filter(|p| p.form_guessed && p.kind != ValueKind::Switch && !has_dashes(p)) {
+            (bare.flag, bare.value_optional) = (None, false);
         }
     }
 }

@@ -28,6 +28,8 @@ facts!(CommandFacts as this {
     "order": "`noun verb` or `verb noun`, where its words show one." => order(&this.command.command.words),
     "works": "It has a working call." => this.command.works(),
     "responds": "Its output is a response, and not a help page, a version or a script." => this.command.profile.responds(),
+    "prints_json": "Its working call prints JSON." => this.command.observation().is_some_and(|run| run.payload.is_some()),
+    "arguments": "How many values and switches its working call has." => this.command.call.args.len(),
     "mutates": "Its working call changes the tool's files." => this.command.mutates,
     "destructive": "It is declared, named or seen to destroy." => this.command.profile.destructive,
     "streaming": "It prints a stream of values." => this.command.profile.streaming,

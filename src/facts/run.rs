@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Tool;
+use crate::calls::typed_path;
 use crate::help;
 use crate::observe::{Observation, payload, state};
 use crate::run::{End, PROJECT, Streams, WORK};
@@ -59,7 +60,7 @@ facts!(RunFacts as this {
     "other_fields": "The other keys that only its record has." => this.record_fields().get(1..),
     "prose": "stdout, or the main text inside its JSON." => this.prose(),
     "version": "The version that it prints." => version(&this.run, &this.tool.name),
-    "changed": "The files that it changed, logs and caches aside." => this.changed(),
+    "changed": "The files that it changed, logs and caches aside." => Vec::from_iter(this.changed().into_iter().map(typed_path)),
     "kept": "Those of them that were there before, or that hold or bear one of its values. The rest are a store that it only set up." => this.kept(),
     "written": "The files that it changed, logs and caches too." => this.run.written_files(),
     "destroyed": "The files in the working folder that it removed or wrote over." => this.destroyed(),

@@ -179,10 +179,9 @@ impl Section {
         let topic = topic_of(text);
         let capitals = text.len() > 3 && text.chars().all(|c| c.is_ascii_uppercase() || " &/-".contains(c));
         let outdented = line.indent <= self.indent.max(1);
-        let titled = line.after_blank
-            && self.topic != Topic::Operands
-            && !text.contains(' ')
-            && WORDS.headings.usage.has(text);
+        let is_title = WORDS.headings.usage.has(text) && line.after_blank
+            || topic != Topic::Other && text.starts_with(char::is_uppercase) && line.indent == self.indent;
+        let titled = is_title && self.topic != Topic::Operands && !text.contains(' ');
         if !(text.ends_with(':')
             || titled
             || capitals && (outdented || self.topic == Topic::Other && topic != Topic::Other))

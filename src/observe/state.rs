@@ -30,8 +30,7 @@ pub fn holds(state: &State, text: &str) -> bool {
 /// Logs, caches and locks are not state.
 fn is_scratch(path: &str) -> bool {
     let words = &WORDS.responses;
-    let ends_in =
-        |text: &str, names: &Phrases| Plain::of(text).words().next_back().is_some_and(|word| names.has(word));
+    let ends_in = |text: &str, names: &Phrases| names.end(&Plain::of(text));
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let (stem, ending) = name.trim_start_matches('.').rsplit_once('.').unwrap_or((name, name));
     [stem, ending].iter().any(|part| ends_in(part, &words.scratch_files))

@@ -120,7 +120,7 @@ impl<'a> Trial<'a> {
                     self.obstacle = composed.command.map(|command| Obstacle::NoCall(command.index));
                 }
                 Some(composed) => {
-                    let ran = self.run_best(step, &composed, run)?;
+                    let ran = self.run_step(step, &composed, run)?;
                     self.runs.push(ran);
                 }
                 None => {}
@@ -150,20 +150,38 @@ impl<'a> Trial<'a> {
         Ok(run(other.request(&typed, &other.world))?.succeeded())
     }
 
-    /// Runs a step in the first of its forms that the tool takes.
-    fn run_best(&self, step: &'a Step, composed: &Composed<'a>, run: Run) -> Result<Ran<'a>> {
+    /// Runs a step with its riders, and without them where they make a difference.
+    fn run_step(&self, step: &'a Step, composed: &Composed<'a>, run: Run) -> Result<Ran<'a>> {
+        let base = self.subject.base().map(|base| &*base.source.run);
+        if let Some(base) = base.filter(|base| base.stdout.strict && !step.with.is_empty()) {
+            let ran = self.run_forms(step, composed, &step.with, run)?;
+            if answers_alike(ran.run(), base, step.after.is_some()) {
+                return Ok(ran);
+            }
+        }
+        self.run_forms(step, composed, &[], run)
+    }
+
+    /// The first form of the step that the tool takes, or else the usual one.
+    fn run_forms(
+        &self,
+        step: &'a Step,
+        composed: &Composed<'a>,
+        riders: &[String],
+        run: Run,
+    ) -> Result<Ran<'a>> {
         let attempt = |typed: Typed| {
-            // With riders, a repeat already differs from the run that it repeats.
-            let has_riders = step.with.iter().any(|flag| typed.args.contains(flag));
-            let request = composed.request(&typed);
-            let observation =
-                run(Request { repeat: if has_riders { 0 } else { request.repeat }, ..request })?;
+            let mut request = composed.request(&typed);
+            if !riders.is_empty() {
+                // The riders already tell a repeat from the run that it repeats.
+                request.repeat = 0;
+            }
             let success_exit = composed.command.map_or(0, |command| command.success_exit);
             Ok::<_, crate::Error>(Ran {
                 name: &step.name,
                 facts: Sheet::new(RunFacts {
                     tool: self.subject.context.tool,
-                    run: observation,
+                    run: run(request)?,
                     success_exit,
                 }),
                 command: composed.command,
@@ -172,43 +190,35 @@ impl<'a> Trial<'a> {
                 set_up: composed.set_up,
             })
         };
-        let first_taken = |forms: Vec<Typed>| {
-            let mut first: Option<Ran> = None;
-            for typed in forms {
-                // Another place for a flag can only cure a usage error.
-                if first.as_ref().is_some_and(|first| {
-                    step.or.is_empty() && !matches!(first.run().class(), Class::Usage | Class::General)
-                }) {
-                    break;
-                }
-                let ran = attempt(typed)?;
-                let is_other_place = first.is_some() && step.or.is_empty();
-                if ran.facts.source.ok()
-                    && !(is_other_place && self.is_taken_after_elsewhere(composed, run)?)
-                {
-                    return Ok(Some(ran));
-                }
-                first.get_or_insert(ran);
-            }
-            Ok::<_, crate::Error>(first)
-        };
-        let shape = |run: &Observation| run.payload.as_ref().map(payload::shape);
-        let base = self.subject.base().map(|base| &*base.source.run).filter(|base| base.stdout.strict);
-        if let Some(base) = base.filter(|_| !step.with.is_empty()) {
-            let is_unchanged = |ran: &Ran| {
-                ran.run().succeeded()
-                    && ran.run().stdout.strict
-                    && ran.run().stderr.text.is_empty()
-                    && shape(ran.run()) == shape(base)
-            };
-            if let Some(ran) = first_taken(composed.forms(&step.with))?.filter(is_unchanged) {
+        let mut forms = composed.forms(riders).into_iter();
+        let usual = attempt(forms.next().unwrap_or_default())?;
+        // Another place for a flag can only cure a usage error.
+        let moves_flags = step.or.is_empty();
+        if usual.facts.source.ok()
+            || moves_flags && !matches!(usual.run().class(), Class::Usage | Class::General)
+        {
+            return Ok(usual);
+        }
+        for typed in forms {
+            let ran = attempt(typed)?;
+            if ran.facts.source.ok() && !(moves_flags && self.is_taken_after_elsewhere(composed, run)?) {
                 return Ok(ran);
             }
         }
-        let forms = composed.forms(&[]);
-        let plain = forms[0].clone();
-        first_taken(forms)?.map_or_else(|| attempt(plain), Ok)
+        Ok(usual)
     }
+}
+
+/// Whether flags that rode along made no difference: to the shape of the response, or `to_its_data`.
+fn answers_alike(run: &Observation, base: &Observation, to_its_data: bool) -> bool {
+    let alike = |(ours, theirs): (&Value, &Value)| {
+        payload::shape(ours) == payload::shape(theirs)
+            && (!to_its_data || payload::steady(ours) == payload::steady(theirs))
+    };
+    run.succeeded()
+        && run.stdout.strict
+        && run.stderr.text.is_empty()
+        && run.payload.as_ref().zip(base.payload.as_ref()).is_some_and(alike)
 }
 
 impl Lookup for Trial<'_> {

@@ -209,18 +209,24 @@ impl Log<'_> {
     fn errors(&mut self, old: &Contract, new: &Contract) {
         for (call, before) in &old.errors {
             let Some(after) = new.errors.get(call) else { continue };
-            if before.code != after.code {
+            if before.code != after.code && before.exit != 0 && after.exit != 0 {
                 let [was, is] = [before, after].map(|error| error.code.as_deref().unwrap_or("none"));
                 let kind = if before.code.is_some() {
                     ChangeKind::ErrorCodeChanged
                 } else {
                     ChangeKind::ErrorCodeAdded
                 };
-                self.add(kind, call, format!("the error code for {call} was {was}, and is now {is}"));
+                self.add(
+                    kind,
+                    call,
+                    format!("the error code of the probe {call} was {was}, and is now {is}"),
+                );
             }
             if before.exit != after.exit {
-                let detail =
-                    format!("the exit status for {call} was {}, and is now {}", before.exit, after.exit);
+                let detail = format!(
+                    "the exit status of the probe {call} was {}, and is now {}",
+                    before.exit, after.exit
+                );
                 self.add(ChangeKind::ExitStatusChanged, call, detail);
             }
         }

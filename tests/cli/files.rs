@@ -21,7 +21,9 @@ fn reports_are_written_when_the_gate_fails_and_replace_earlier_ones() {
 #[test]
 fn a_report_replaces_no_other_file() {
     let workspace = notes_project();
-    workspace.call("./notes --markdown AGENTS.md --yes").refusal(30, "FILE_EXISTS");
+    workspace.call("./notes --markdown AGENTS.md --yes").refusal(2, "NOT_A_REPORT");
+    workspace.call("./notes --markdown /dev/stdout").refusal(2, "INVALID_VALUE");
+    workspace.call("./notes --badge badge.png").refusal(2, "INVALID_VALUE");
     assert_eq!(workspace.read("AGENTS.md"), "# notes\n");
     workspace.call("./notes --markdown .").refusal(2, "NOT_A_FILE");
     workspace.call("./notes --markdown r --junit ./r").refusal(2, "INVALID_USAGE");
@@ -32,7 +34,10 @@ fn init_and_snapshot_replace_a_file_only_with_yes() {
     let workspace = notes_project();
     for (call, name) in [("init ./notes", "cli-audit.toml"), ("snapshot ./notes --output s.json", "s.json")] {
         workspace.write(name, "not even valid");
-        assert_holds(&workspace.call(&format!("{call} --quiet")).refusal(30, "FILE_EXISTS"), "--yes");
+        assert_holds(
+            &workspace.call(&format!("{call} --quiet")).refusal(2, "CONFIRMATION_REQUIRED"),
+            "--yes",
+        );
         assert_eq!(workspace.call(&format!("{call} --dry-run")).result()["dry_run"], true);
         assert_eq!(workspace.read(name), "not even valid");
         assert_eq!(workspace.call(&format!("{call} --yes")).result()["replaced"], true);

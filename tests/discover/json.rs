@@ -24,6 +24,21 @@ fn commands_are_found_in_lists_maps_and_envelopes() {
 }
 
 #[test]
+fn a_declared_name_is_a_command_however_it_is_spelled() {
+    let help =
+        json!({"commands": [{"name": "añadir"}, {"name": "c++"}, {"name": "<command>"}, {"name": "b"}]});
+    assert_eq!(outline_of(help), ["añadir", "c++", "b"]);
+}
+
+#[test]
+fn a_bare_name_is_an_operand_where_another_command_spells_out_its_dashes() {
+    let command =
+        |name, parameter| json!({"name": name, "parameters": [{"name": parameter, "type": "string"}]});
+    let help = json!({"commands": [command("add", "--size"), command("show", "id")]});
+    assert_eq!(outline_of(help), ["add --size", "show <id>~"]);
+}
+
+#[test]
 fn parameters_are_found_in_every_shape() {
     let shapes = [
         json!({"parameters": [{"name": "id", "required": true}, {"name": "--size", "type": "int"}]}),

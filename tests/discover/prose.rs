@@ -427,3 +427,18 @@ To name a file that starts with a dash, use one of these commands:
 ";
     assert_eq!(outline(&one_page(help)), ["<FILE>:File* --check,-c?"]);
 }
+
+#[test]
+fn a_heading_needs_no_colon_and_no_blank_line_above_it() {
+    let found = one_page(
+        "\n  Keeps bees\n\n  Usage\n    $ tool [command]\n  Commands\n    init\n    feed [--syrup]\n",
+    );
+    assert_eq!(outline(&found), ["init", "feed --syrup:Switch"]);
+}
+
+#[test]
+fn a_tagline_that_opens_with_the_name_of_the_tool_is_no_command() {
+    let help = "Usage: tool [OPTIONS] COMMAND\n\n  tool — Keeps bees\n\nCommands:\n  feed  Feed them\n";
+    let refusal = "Usage: tool [OPTIONS] COMMAND\n\nError: No such command 'tool'.";
+    assert_eq!(names(&surface(&[("--help", 0, help), ("tool --help", 2, refusal)])), ["feed"]);
+}

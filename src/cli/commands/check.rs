@@ -90,10 +90,11 @@ fn claim_report_files(args: ReportArgs) -> Result<Vec<(Format, PathBuf)>> {
             return Err(usage::error("INVALID_USAGE", message, "Give each report a file of its own."));
         }
         if files::is_occupied(&path)? && !holds_report(&path, format)? {
-            return Err(Error::new(
-                ErrorKind::Conflict,
-                "FILE_EXISTS",
-                format!("{} exists, and is not an earlier report of this kind", path.display()),
+            let message =
+                format!("{} is not an earlier report of this kind, and is left alone", path.display());
+            return Err(usage::error(
+                "NOT_A_REPORT",
+                message,
                 "Name another file, or remove this one first.",
             ));
         }

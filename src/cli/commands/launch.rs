@@ -81,8 +81,8 @@ impl<'a> Destination<'a> {
         let exists = files::is_occupied(path)?;
         if exists && !console.flags.yes && !console.flags.dry_run {
             return Err(Error::new(
-                ErrorKind::Conflict,
-                "FILE_EXISTS",
+                ErrorKind::Usage,
+                "CONFIRMATION_REQUIRED",
                 format!("{} already exists, and is replaced only with --yes", path.display()),
                 "Add --yes to replace it, or name another file with --output.",
             ));

@@ -5,7 +5,7 @@ mod parameter;
 use serde_json::{Map, Value};
 
 use super::parameters::{folded, join_lists};
-use super::syntax::{is_capitals, is_name, tokens};
+use super::syntax::{enclosed, is_capitals, is_name, strip_dots, tokens};
 use super::usage::{after_words, form_parameters, is_command_slot, merge_forms, program_length};
 use super::words::{List, WORDS};
 use super::{MAX_WORDS, Page, Parameters, Subject, examples, prose};
@@ -242,9 +242,9 @@ fn list_children(value: &Value, subject: Subject, depth: usize, children: &mut V
             [" - ", "  ", ": "].iter().find_map(|mark| title.split_once(mark)).unwrap_or((&title, ""));
         // An entry called "" or "(default)" describes the subject itself.
         let is_unnamed = has_detail(&fields) && !title.starts_with(|c: char| c.is_alphanumeric() || c == '-');
-        let Some((words, syntax)) = name_words(title, subject, only_entry && depth == 0 || is_unnamed) else {
-            continue;
-        };
+        let named = odd_name(title, subject)
+            .or_else(|| name_words(title, subject, only_entry && depth == 0 || is_unnamed));
+        let Some((words, syntax)) = named else { continue };
         let child = Subject { words: &words, ..subject };
         let mut page = node(&fields, child, depth + 1);
         if !syntax.is_empty() {
@@ -255,6 +255,16 @@ fn list_children(value: &Value, subject: Subject, depth: usize, children: &mut V
         }
         children.push(page);
     }
+}
+
+/// A name that prose could not be trusted with, such as `añadir` or `c++`, taken as it is declared.
+fn odd_name(title: &str, subject: Subject) -> Option<(Vec<String>, String)> {
+    let (first, rest) = title.trim().split_once(' ').unwrap_or((title.trim(), ""));
+    let is_notation =
+        first.starts_with('-') || enclosed(strip_dots(first).0).is_some() || subject.is_tool(first);
+    let is_usual = is_name(first.split(['|', ',']).next().unwrap_or_default());
+    let is_odd = !is_notation && !is_usual && first.contains(char::is_alphanumeric) && !first.contains('\0');
+    is_odd.then(|| (subject.child(&[first.to_owned()]), rest.to_owned()))
 }
 
 /// The full words of a listed name, and the usage that follows them in it.

@@ -1,0 +1,266 @@
+//! Verdicts on small tools that behave as real ones do.
+
+mod calls;
+#[path = "../common/mod.rs"]
+mod common;
+mod destruction;
+
+use std::process::Command;
+
+use cli_audit::options::{Options, Selection};
+use cli_audit::report::{Report, RuleResult};
+use cli_audit::terms::{Depth, Status};
+use common::{Tool, audit, notes, script};
+
+/// What the scripts below share: `fail STATUS CODE MESSAGE`, and a store of one record a line.
+const PRELUDE: &str = r#"
+fail() { printf '{"error":true,"code":"%s","message":"%s"}\n' "$2" "$3" >&2; exit "$1"; }
+store=$HOME/records
+list() { printf '['; [ -f "$store" ] && sed 's/.*/{"id":"&"}/' "$store" | paste -sd, - | tr -d '\n'; echo ']'; }
+"#;
+
+fn tool(body: &str) -> Tool {
+    script(&format!("{PRELUDE}{body}"))
+}
+
+/// A tool with JSON help for these commands, and `cases` on "$*" beside `list`.
+fn declared(commands: &str, cases: &str) -> Tool {
+    tool(&format!(
+        r#"case "$*" in
+--help) echo '{{"commands":[{commands}]}}';;
+list) list;;
+{cases}
+*) fail 2 USAGE 'unknown option';;
+esac"#
+    ))
+}
+
+/// An entry of JSON help. A parameter's name stands for required text; anything else is its whole entry.
+fn command(name: &str, description: &str, parameters: &[&str]) -> String {
+    let entry = |parameter: &&str| match parameter.starts_with('{') {
+        true => parameter.to_string(),
+        false => format!(r#"{{"name":"{parameter}","type":"string","required":true}}"#),
+    };
+    let parameters = Vec::from_iter(parameters.iter().map(entry)).join(",");
+    format!(r#"{{"name":"{name}","description":"{description}","parameters":[{parameters}]}}"#)
+}
+
+/// `add --name` and `list`, with these further commands and cases.
+fn keeper(commands: &[String], cases: &str) -> Tool {
+    let all =
+        [&[command("add", "Add one", &["--name"]), command("list", "List all", &[])], commands].concat();
+    let add = r#"'add --name '*) [ $# = 3 ] || fail 2 USAGE 'unknown option'; echo "$3" >> "$store"; echo "{\"id\":\"$3\"}";;"#;
+    declared(&all.join(","), &format!("{cases}\n{add}"))
+}
+
+fn narrowed(tool: &Tool, rules: &[&str]) -> Report {
+    let rules = rules.iter().map(|id| id.to_string()).collect();
+    audit(&Options { selection: Selection { rules, ..Selection::default() }, ..tool.options() })
+}
+
+fn verdict(tool: &Tool, id: &str) -> RuleResult {
+    narrowed(tool, &[id]).rule(id).unwrap().clone()
+}
+
+#[track_caller]
+fn assert_status(tool: &Tool, id: &str, status: Status) {
+    let rule = verdict(tool, id);
+    assert_eq!(rule.status, status, "{id}: {} {:?}", rule.detail, rule.evidence);
+}
+
+#[test]
+fn a_filter_that_echoes_json_does_not_print_json() {
+    let tool = script(r#"[ "$1" = --help ] && { echo 'Usage: tool [FILE]...'; exit; }; exec cat "$@""#);
+    assert_status(&tool, "O1", Status::Fail);
+    assert_status(&tool, "C6", Status::Skip);
+}
+
+#[test]
+fn a_value_that_gets_as_far_as_the_network_was_not_refused() {
+    let tool = script(
+        r#"[ "$1" = --help ] && { echo 'Usage: tool <query>'; exit; }; echo "network error for $1" >&2; exit 1"#,
+    );
+    assert_status(&tool, "G2", Status::Unverified);
+    assert_status(&tool, "E1", Status::Unverified);
+}
+
+#[test]
+fn not_found_does_not_pose_as_a_guard() {
+    let tool = tool(
+        r#"case "$1" in
+--help) printf 'Usage: tool COMMAND\n\nCommands:\n  list       List all\n  show <id>  Show one\n';;
+list) echo '[{"id":"one"}]';;
+show) [ "$2" = one ] || fail 20 NOT_FOUND 'no such record'; echo '{"id":"one"}';;
+*) fail 2 USAGE 'unknown command';;
+esac"#,
+    );
+    assert_status(&tool, "G8", Status::Unverified);
+    assert_status(&tool, "X6", Status::Pass);
+}
+
+#[test]
+fn a_tool_may_take_its_global_flags_only_before_the_command() {
+    let tool = tool(
+        r#"case "$*" in
+--help) printf 'Usage: tool COMMAND\n\nCommands:\n  list   List all\n  stats  Count them\n';;
+list|stats|'--agent list'|'--agent stats') list;;
+'--human list'|'--human stats') echo nothing;;
+*) fail 2 USAGE 'unknown option';;
+esac"#,
+    );
+    assert_status(&tool, "D16", Status::Pass);
+}
+
+#[test]
+fn a_command_without_a_working_call_prevents_a_skip() {
+    let tool = tool(
+        r#"case "$*" in
+--help) printf 'Usage: tool COMMAND\n\nCommands:\n  ping  Answer\n  sync  Do the work\n';;
+ping) echo '{}';;
+sync) fail 1 BROKEN 'it did not work';;
+*) fail 2 USAGE 'unknown command';;
+esac"#,
+    );
+    let rule = verdict(&tool, "X7");
+    assert_eq!(rule.status, Status::Unverified);
+    assert!(rule.detail.contains("[commands.\"sync\"]"), "{}", rule.detail);
+}
+
+#[test]
+fn the_line_in_the_evidence_repeats_the_fault_with_an_id_that_the_tool_draws() {
+    let tool = tool(
+        r#"case "$1" in
+--help) printf 'Usage: tool COMMAND\n\nCommands:\n  add <title>  Add one\n  show <id>    Show one\n';;
+add) echo "id$$x" > "$store"; echo "{\"id\":\"id$$x\"}";;
+show) grep -qxF "$2" "$store" || fail 20 NOT_FOUND 'no such record'; echo 'found it';;
+*) fail 2 USAGE 'unknown command';;
+esac"#,
+    );
+    let evidence = verdict(&tool, "O1").evidence.remove(0);
+    assert_eq!(evidence.argv, ["show", "$id1"]);
+    let temporary = tool.root().display().to_string();
+    let repeated =
+        Command::new("sh").args(["-c", &evidence.reproduce]).env("TMPDIR", temporary).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&repeated.stdout), "found it\n", "{}", evidence.reproduce);
+}
+
+#[test]
+fn one_rule_on_one_command_runs_only_what_it_needs() {
+    let selection =
+        Selection { rules: vec!["G1".into()], commands: vec!["note list".into()], ..Selection::default() };
+    let report = audit(&Options { selection, ..notes(&[]).options() });
+    assert!(report.gate.passed && report.run.probes <= 8, "{} probes", report.run.probes);
+}
+
+#[test]
+fn a_quick_audit_finds_a_fault_with_few_probes_and_awards_no_level() {
+    let quick = |faults| audit(&Options { depth: Some(Depth::Quick), ..notes(faults).options() });
+    let clean = quick(&[]);
+    assert!(clean.gate.passed && clean.certification.level.is_none());
+    assert!(
+        clean.run.probes < 80 && clean.summary.passed > 80,
+        "{:?} in {} probes",
+        clean.summary,
+        clean.run.probes
+    );
+    assert_eq!(quick(&["refusal-still-deletes"]).gate.blocking, ["S1"]);
+}
+
+#[test]
+fn prose_behind_an_optional_parameter_or_for_an_empty_list_is_found() {
+    let memo = command("count", "Count them", &[r#"{"name":"--memo","type":"string"}"#]);
+    assert_status(&keeper(&[memo], "count) echo '{}';; 'count --memo '*) echo none;;"), "O1", Status::Fail);
+    let help = "Usage: tool COMMAND\\n\\nCommands:\\n  add   Add one\\n  list  List all\\n";
+    let wordy = tool(&format!(
+        r#"case "$*" in
+--help) printf '{help}';;
+add) echo one > "$store"; echo '{{}}';;
+list) [ -f "$store" ] && list || echo 'Nothing yet.';;
+*) fail 2 USAGE 'unknown command';;
+esac"#
+    ));
+    assert_eq!(verdict(&wordy, "O1").evidence[0].stdout, "Nothing yet.");
+}
+
+#[test]
+fn a_value_that_is_stored_before_it_is_refused_got_through() {
+    let guard = |store| format!(r#"'add --name '*[\;\|\&\$]*) {store}; fail 2 UNSAFE 'bad character';;"#);
+    assert_status(&keeper(&[], &guard(":")), "G8", Status::Pass);
+    assert_status(&keeper(&[], &guard(r#"printf '%s\n' "$3" >> "$store""#)), "G8", Status::Fail);
+}
+
+#[test]
+fn a_code_that_is_drawn_anew_is_found_on_any_error() {
+    let find = command("lookup", "Look one up", &["--word"]);
+    let cases = r#"'lookup --word '*'|'*) fail 2 "UNSAFE_$(od -An -N4 -tu4 /dev/urandom | tr -d ' ')" bad;; 'lookup --word '*) echo '{}';;"#;
+    assert_status(&keeper(&[find], cases), "E8", Status::Fail);
+}
+
+#[test]
+fn a_declared_date_is_a_type() {
+    let book = command("book", "Book a day", &[r#"{"name":"--day","type":"date","required":true}"#]);
+    assert_status(&declared(&book, "'book --day '*) echo '{}';;"), "I5", Status::Fail);
+}
+
+#[test]
+fn a_closed_set_that_only_an_error_lists_is_not_declared() {
+    let pay = command("pay", "Pay", &[r#"{"name":"--currency","type":"string","default":"USD"}"#]);
+    let cases = "pay|'pay --currency USD') echo '{}';; 'pay --currency '*) fail 2 INVALID 'must be one of: EUR, USD';;";
+    assert_status(&declared(&pay, cases), "D5", Status::Fail);
+}
+
+#[test]
+fn the_envelope_does_not_satisfy_a_schema_of_the_payload() {
+    let stats =
+        r#"{"name":"stats","output_schema":{"type":"object","properties":{"count":{"type":"integer"}}}}"#;
+    let answering = |count| declared(stats, &format!(r#"stats) echo '{{"result":{{"count":{count}}}}}';;"#));
+    assert_status(&answering("3"), "D8", Status::Pass);
+    assert_status(&answering("\"3\""), "D8", Status::Fail);
+}
+
+#[test]
+fn fields_may_filter_the_only_top_level_key() {
+    let cases =
+        r#"stats|'stats --fields rows') echo '{"rows":[{"a":1,"b":2}]}';; 'stats --fields '*) echo '{}';;"#;
+    assert_status(&declared(&command("stats", "Count", &[]), cases), "O4", Status::Pass);
+}
+
+#[test]
+fn a_filter_is_judged_on_the_errors_that_do_not_wait_and_is_not_asking_for_a_login() {
+    let tool = tool(
+        r#"case "$*" in
+--help) printf 'Usage: tool [FILE]\n\nReads stdin.\n\nOptions:\n  --token TEXT  An API token\n';;
+--zz*) fail 2 USAGE 'unknown option';;
+*) wc -l;;
+esac"#,
+    );
+    assert_status(&tool, "E7", Status::Pass);
+    assert_status(&tool, "I9", Status::Pass);
+}
+
+#[test]
+fn help_for_an_unknown_flag_is_no_mcp_schema() {
+    assert_status(
+        &script(r#"case "$1" in *h*) echo 'Usage: tool [-h]';; *) exit 2;; esac"#),
+        "M2",
+        Status::Skip,
+    );
+}
+
+#[test]
+fn an_error_on_both_streams_is_on_stdout() {
+    let tool = script(
+        r#"[ "$1" = --zzunknown ] || { echo 'Usage: tool'; exit; }; echo 'flag not defined' | tee /dev/stderr; exit 2"#,
+    );
+    assert_status(&tool, "E2", Status::Fail);
+}
+
+#[test]
+fn sanitize_leaves_out_what_a_run_put_into_the_expectation() {
+    let tool = tool(
+        r#"[ "$1" = --help ] && { echo 'Usage: tool'; exit; }; [ "$1" ] && fail 7 THEIR_WORDS bad; echo '{}'"#,
+    );
+    let report = audit(&Options { sanitize: true, ..tool.options() });
+    assert_eq!(report.rule("X8").unwrap().status, Status::Fail);
+    assert!(!serde_json::to_string(&report).unwrap().contains("THEIR_WORDS"));
+}
