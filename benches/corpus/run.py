@@ -23,7 +23,7 @@ ROW = "{:<14}{:<14}{:>9}{:>10}{:>12}{:>16}{:>9}  {}"
 
 @dataclass
 class Score:
-    """`listed` counts top-level commands; `leaves` and `working` count those at any depth."""
+    """`listed` counts top-level commands; `leaves` and `working`, from the audit, count any depth."""
 
     listed: int = 0
     missed: list[str] = field(default_factory=list)
@@ -46,7 +46,7 @@ class Score:
             dialect,
             f"{self.listed - len(self.missed)}/{self.listed}",
             len(self.invented),
-            f"{self.working}/{self.leaves}",
+            f"{self.working}/{self.leaves}" if self.leaves else "-",
             f"{self.passed}/{self.failed}" if verdicts else "-",
             f"{self.seconds:.1f}",
             remarks,
@@ -80,12 +80,12 @@ def measure(tool: Tool, options: argparse.Namespace) -> Score:
         commands = discovery["commands"]
         found = {word for command in commands for word in command["name"].split()[:1]}
         score.missed, score.invented = sorted(listed - found), sorted(found - listed)
-        score.leaves = len(commands)
-        score.working = sum(command["call"] is not None for command in commands)
         if discovery["first_word_is_data"] != tool.first_word_is_data:
             score.faults.append("first_word_is_data is wrong")
         if options.audit:
-            summary = result("check", program, options)["summary"]
+            report = result("check", program, options)
+            summary, coverage = report["summary"], report["coverage"]
+            score.working, score.leaves = coverage["exercised"], coverage["commands"]
             score.passed, score.failed = summary["passed"], summary["failed"]
         score.seconds = time.monotonic() - start
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
