@@ -120,7 +120,13 @@ fn removes_a_record(
     let records = command.world.steps.iter().filter(|step| step.kind == Kind::Create && step.stored);
     let marks: Vec<&str> = records
         .flat_map(|step| &step.fields)
-        .filter(|field| field.path.is_none() && field.value.len() > 5)
+        .filter(|field| {
+            if field.is_shown() {
+                field.is_identifier() && field.value.len() > 3
+            } else {
+                field.value.len() > 5
+            }
+        })
         .map(|field| field.value.as_str())
         .collect();
     // After `use`, the records are elsewhere, not gone.

@@ -246,7 +246,7 @@ fn makes_a_record(command: &Learned) -> bool {
     let world = &command.world;
     let after = world.after(command.step(&command.call, command.typed(), world), &run);
     let fields = after.steps.last().into_iter().flat_map(|step| &step.fields);
-    let (shown, given): (Vec<&Field>, Vec<&Field>) = fields.partition(|field| field.path.is_some());
+    let (shown, given): (Vec<&Field>, Vec<&Field>) = fields.partition(|field| field.is_shown());
     let is_kept = |field: &&Field| {
         field.value.len() > 3
             && state::holds(&run.outcome.state, &field.value)

@@ -3,6 +3,7 @@
 mod call;
 mod edit;
 mod effects;
+mod fields;
 mod knowledge;
 mod learn;
 mod modes;
@@ -20,6 +21,7 @@ mod world;
 use std::sync::Arc;
 
 pub use self::call::{Call, Typed, Val};
+pub use self::fields::{Field, Origin};
 pub use self::knowledge::Knowledge;
 pub use self::learn::Learner;
 pub use self::param::{Param, Sort};
@@ -27,7 +29,7 @@ pub use self::profile::{Profile, Role, declared, kind_of_verb};
 pub use self::references::identifying;
 pub use self::standing::Standing;
 pub use self::values::{absent, twin};
-pub use self::world::{Field, Step, World, state_path, typed_path};
+pub use self::world::{Step, World, state_path, typed_path};
 use crate::config::CommandConfig;
 use crate::observe::{Observation, Request};
 use crate::run::Outcome;
@@ -103,7 +105,7 @@ impl Learned {
             is_own_value.then(|| Field {
                 key: param.found.name.clone(),
                 value: arg.value.text(world),
-                path: None,
+                origin: Origin::Argument,
             })
         };
         Step {

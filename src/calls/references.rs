@@ -1,8 +1,8 @@
 //! Decides which parameters name a record, and which earlier commands can supply one.
 
 use super::param::Param;
-use super::world::{Field, Reference, Step};
-use super::{Learned, values};
+use super::world::{Reference, Step};
+use super::{Field, Learned, values};
 use crate::words::{Kind, Plain, WORDS};
 
 const MOST_CANDIDATES: usize = 5;
@@ -95,7 +95,7 @@ pub fn candidates(command: &Learned, param: &Param) -> Vec<Reference> {
 
 /// The fields of a step that could identify its record, the likeliest for the parameter first.
 pub fn identifying<'a>(step: &'a Step, param: &Param) -> Vec<&'a Field> {
-    let first_argument = step.fields.iter().find(|field| field.path.is_none());
+    let first_argument = step.fields.iter().find(|field| !field.is_shown());
     let description = Plain::of(&param.found.description);
     let rank = |field: &Field| {
         let key = Plain::of_name(&field.key);

@@ -211,7 +211,7 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
         .find_map(|field| {
             let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
             let content = state::content(&command.world.state, &super::state_path(path))
-                .filter(|_| field.path.is_some())?;
+                .filter(|_| field.is_shown())?;
             Some(Val::file(path.to_owned(), String::from_utf8_lossy(content).into_owned()))
         });
     if writes {

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 use super::call::{Typed, Val};
-use crate::observe::{Observation, Request, payload, state};
+use super::fields::{self, Field};
+use crate::observe::{Observation, Request, state};
 use crate::run::{Entry, HOME, State, Streams, WORK};
-use crate::words::{Kind, Plain, WORDS};
+use crate::words::Kind;
 
 #[derive(Debug, Clone, Default)]
 pub struct World {
@@ -28,20 +27,6 @@ pub struct Step {
     pub fields: Vec<Field>,
     /// It changed the tool's files.
     pub stored: bool,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Field {
-    pub key: String,
-    pub value: String,
-    /// Where the response has it, as a jq path. `None` when it was an argument of the call.
-    pub path: Option<String>,
-}
-
-impl Field {
-    pub fn is_identifier(&self) -> bool {
-        WORDS.parameters.identifiers.end(&Plain::of_name(&self.key))
-    }
 }
 
 /// A field of the latest record that a command gave.
@@ -106,7 +91,7 @@ impl World {
     /// The world that a run left. `step` holds the fields that were its arguments.
     pub fn after(&self, mut step: Step, run: &Observation) -> Self {
         if run.succeeded() || run.delivered_despite_status() {
-            step.fields.splice(0..0, self.shown_fields(run, step.kind));
+            step.fields = [fields::shown(run, &step, self), step.fields].concat();
         }
         step.stored = !run.changed_files().is_empty();
         let mut steps = self.steps.clone();
@@ -122,8 +107,7 @@ impl World {
         let Reference { command, field: wanted } = reference;
         let steps = self.steps.iter().rev().filter(|step| step.command == *command);
         let mut fields = steps.flat_map(|step| &step.fields);
-        let same =
-            fields.find(|field| field.key == wanted.key && field.path.is_some() == wanted.path.is_some());
+        let same = fields.find(|field| field.key == wanted.key && field.is_shown() == wanted.is_shown());
         same.unwrap_or(wanted).value.clone()
     }
 
@@ -148,70 +132,15 @@ impl World {
     pub fn knows(&self, value: &str) -> bool {
         self.steps.iter().flat_map(|step| &step.fields).any(|field| field.value == value)
     }
-
-    fn shown_fields(&self, run: &Observation, kind: Kind) -> Vec<Field> {
-        let Some((response, payload)) = run.response().zip(run.payload.as_ref()) else { return Vec::new() };
-        let is_ours =
-            |item: &&Value| payload::strings(item).into_iter().any(|text| text.len() > 4 && self.knows(text));
-        let listed = payload::list(payload).filter(|_| kind != Kind::Create || payload.is_array());
-        let item = listed.and_then(|items| items.iter().rfind(is_ours).or(items.first()));
-        let bare = |value: &Value| Map::from_iter([("id".to_owned(), value.clone())]);
-        let subject = item.unwrap_or(payload);
-        let record = payload::record(subject).cloned().unwrap_or_else(|| bare(subject));
-        let field = |(key, value): (&String, &Value)| {
-            let path = jq_path(response, value, subject.is_object().then_some(key))?;
-            Some(Field { key: key.clone(), value: payload::typed(value)?, path: Some(path) })
-        };
-        record
-            .iter()
-            .filter(|(_, value)| payload::typed(value).is_some_and(|text| text.len() < 200))
-            .take(40)
-            .filter_map(field)
-            .collect()
-    }
-}
-
-/// The path to the first place in `tree` that holds `value`, under `key` if one is given.
-fn jq_path(tree: &Value, value: &Value, key: Option<&String>) -> Option<String> {
-    let inside = |child: &Value, name: Option<&String>| {
-        if child == value && (key.is_none() || key == name) {
-            Some(String::new())
-        } else {
-            jq_path(child, value, key)
-        }
-    };
-    match tree {
-        Value::Object(fields) => fields.iter().find_map(|(name, child)| {
-            let is_word = name.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
-            let name_part = if is_word { name.clone() } else { Value::from(name.as_str()).to_string() };
-            Some(format!(".{name_part}{}", inside(child, Some(name))?))
-        }),
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .find_map(|(index, child)| Some(format!("[{index}]{}", inside(child, None)?))),
-        _ => None,
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
-    use super::{jq_path, state_path};
+    use super::state_path;
 
     #[test]
     fn two_levels_up_is_still_inside_the_scratch_folder() {
         assert_eq!(state_path("../../x.txt"), "work/x.txt");
         assert_eq!(state_path("~/.tool/./config"), "home/.tool/config");
-    }
-
-    #[test]
-    fn a_field_is_found_by_key_and_value() {
-        let response = json!({"total": 1, "the items": [{"id": 1}]});
-        assert_eq!(
-            jq_path(&response, &json!(1), Some(&"id".to_owned())).as_deref(),
-            Some(".\"the items\"[0].id")
-        );
     }
 }

@@ -81,6 +81,15 @@ impl Answer {
         })
     }
 
+    /// An answer to `help WORD` that has no headings: the word and its arguments, and then what it does.
+    pub fn glossary_entry(&self, words: &[String]) -> Option<Page> {
+        let opens_with_it = |line: &&str| line.split(' ').next() == words.last().map(String::as_str);
+        let mut lines = self.streams[0].text.lines().map(str::trim).filter(|line| !line.is_empty());
+        lines.next().filter(|line| self.succeeded && opens_with_it(line))?;
+        let description = lines.find(|line| line.starts_with(char::is_uppercase))?.to_owned();
+        Some(Page { words: words.to_vec(), description, ..Page::default() })
+    }
+
     /// A manual opens with a line such as `TOOL(1)  Title  TOOL(1)`.
     pub fn is_manual(&self) -> bool {
         let title = self.streams[0].text.trim_start().lines().next().unwrap_or_default().trim_end();

@@ -129,7 +129,11 @@ impl Asker<'_> {
         }
         let answer = Answer::new(&outcome);
         let page = answer.page(self.subject(words)).filter(|_| answer.succeeded || !answer.rejects_command());
-        let Some(page) = page else { return Ok(Reply::Missing) };
+        let Some(page) = page else {
+            let entry = answer.glossary_entry(words).filter(|_| way == Way::HelpCommand);
+            let own = |page| Reply::Own { page: Box::new(page), fingerprint, is_manual: false };
+            return Ok(entry.map_or(Reply::Missing, own));
+        };
         if let Some(length) = self.ancestor_in(&answer, &page) {
             return Ok(if length == 0 { Reply::Repeat } else { Reply::Group });
         }

@@ -151,7 +151,7 @@ impl ParameterFacts<'_> {
         let is_kept = self.command.works() || is_made && (is_one_sort || has_its_key);
         let id = |step: &Arc<Step>| {
             let shown: Vec<_> =
-                identifying(step, self.param()).into_iter().filter(|field| field.path.is_some()).collect();
+                identifying(step, self.param()).into_iter().filter(|field| field.is_shown()).collect();
             let same_key = shown
                 .iter()
                 .find(|field| field.key == reference.field.key || field.value == reference.field.value);

@@ -134,18 +134,23 @@ fn stated_default(description: &str) -> Option<String> {
         .then(|| value.to_owned())
 }
 
-/// A description's own list, as in "Format: text, csv or json". Without "or" it could list anything.
-fn either_of(description: &str) -> Vec<String> {
+/// A description's own list, as in "Format: text, csv or json". Without "or" it could list anything,
+/// unless the parameter is named as closed sets are.
+fn own_list(parameter: &Parameter) -> Vec<String> {
+    let description = parameter.description.as_str();
+    let is_named_closed = WORDS.phrases.closed_names.has(&parameter.name);
     let starts = std::iter::once(0).chain(description.match_indices([':', '(']).map(|(at, _)| at + 1));
     let mut lists = starts.take(LIST_STARTS).map(|start| (start, list_at(window(description, start))));
     let is_closed = |(start, list): &(usize, Vec<String>)| {
         let Some(last) = list.last() else { return false };
         let after_or = |rest: &str| rest.trim_start_matches(QUOTES).starts_with(last.as_str());
         list.len() > 1 + usize::from(*start == 0)
-            && description.split(" or ").skip(1).any(after_or)
-            && list
-                .iter()
-                .all(|value| is_literal(value) && (value == "text" || !WORDS.usage.operands.has(value)))
+            && (is_named_closed && *start > 0 && list.len() > 2
+                || description.split(" or ").skip(1).any(after_or))
+            && list.iter().all(|value| {
+                (is_named_closed || is_literal(value))
+                    && (value == "text" || !WORDS.usage.operands.has(value))
+            })
     };
     let list = lists.find(is_closed).filter(|_| !WORDS.phrases.examples.occurs_in(description));
     list.unwrap_or_default().1
@@ -159,7 +164,7 @@ pub fn read_value_facts(parameter: &mut Parameter) {
     if parameter.choices.is_empty() && parameter.kind == ValueKind::Text {
         parameter.choices = listed_choices(&parameter.description);
         if parameter.choices.is_empty() {
-            parameter.choices = either_of(&parameter.description);
+            parameter.choices = own_list(parameter);
         }
     }
     // Many commands may get a copy of one parameter.

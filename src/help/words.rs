@@ -29,7 +29,7 @@ tables! {
     usage: Usage { any_flags, any_command, any_operands, operands, record_names, launchers, sentence }
     types: Types { switch, integer, number, file, folder, json, text, list }
     phrases: Phrases {
-        choices, choice_adjectives, parts, examples, default, required, repeated, alias, flag_list, unknown,
+        choices, choice_adjectives, closed_names, parts, examples, default, required, repeated, alias, flag_list, unknown,
         command, absent_file, group
     }
     commands: Commands { auxiliary, feedback, feedback_children, listers, about_commands, describers }

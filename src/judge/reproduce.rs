@@ -1,7 +1,7 @@
 //! Writes the shell line that repeats a run, set-up included, in a throw-away home and folder.
 
 use super::shell::{self, LONG_RUN, quote};
-use crate::calls::{Field, Typed, Val, World};
+use crate::calls::{Field, Origin, Typed, Val, World};
 use crate::observe::Observation;
 use crate::run::Streams;
 use crate::target::Target;
@@ -39,7 +39,7 @@ impl<'a> Script<'a> {
     pub fn new(world: &'a World, set_up: usize, last: &'a Typed) -> Self {
         let mut script = Self { world, set_up, last, variables: Vec::new() };
         for (step, done) in world.steps.iter().enumerate() {
-            for field in done.fields.iter().filter(|field| field.path.is_some() && is_drawn(&field.value)) {
+            for field in done.fields.iter().filter(|field| field.is_shown() && is_drawn(&field.value)) {
                 let first_use = script.first_use(field);
                 let is_known = script.variables.iter().any(|known| known.field.value == field.value);
                 if !is_known && first_use.map_or(field.key == "id", |place| place > step) {
@@ -110,11 +110,17 @@ impl<'a> Script<'a> {
         let step = &self.world.steps[place];
         let call = self.call(tool, &step.typed, NO_INPUT);
         let extract = |id: &Variable| {
-            let path = id.field.path.as_deref().unwrap_or_default().trim_start_matches('.');
-            format!("export {}=$(printf %s \"$o\" | jq -r {})", id.name, quote(&format!(".{path}")))
+            let filter = match &id.field.origin {
+                Origin::Json(path) => {
+                    format!("jq -r {}", quote(&format!(".{}", path.trim_start_matches('.'))))
+                }
+                Origin::Word(place) => format!("LC_ALL=C grep -oE '[[:alnum:]_-]+' | sed -n {}p", place + 1),
+                Origin::Argument => return None,
+            };
+            Some(format!("export {}=$(printf %s \"$o\" | {filter})", id.name))
         };
         let is_taken = |id: &&Variable| id.step == place && self.first_use(id.field).is_some();
-        let ids: Vec<String> = self.variables.iter().filter(is_taken).map(extract).collect();
+        let ids: Vec<String> = self.variables.iter().filter(is_taken).filter_map(extract).collect();
         let only_plants = step.typed.args.is_empty() && step.command.is_none();
         match (place < self.set_up, step.stored) {
             _ if only_plants => Vec::new(),

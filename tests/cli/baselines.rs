@@ -60,7 +60,7 @@ fn a_renamed_code_fails_e8_and_breaks_callers() {
 fn a_new_field_passes() {
     let workspace = recorded();
     workspace.edit("notes", r#""total": 1"#, r#""total": 1, "done": 0"#);
-    assert_eq!(rule(&workspace.call(CHECK).result(), "O3")["status"], "pass");
+    assert_eq!(rule(&workspace.call(&format!("{CHECK} --rule O3")).result(), "O3")["status"], "pass");
 }
 
 #[test]

@@ -442,3 +442,18 @@ fn a_tagline_that_opens_with_the_name_of_the_tool_is_no_command() {
     let refusal = "Usage: tool [OPTIONS] COMMAND\n\nError: No such command 'tool'.";
     assert_eq!(names(&surface(&[("--help", 0, help), ("tool --help", 2, refusal)])), ["feed"]);
 }
+
+#[test]
+fn a_bare_list_is_closed_for_a_status_and_not_for_anything_else() {
+    let found = one_page(
+        "Usage: tool [options]\n\n  --status <s>  Filter (new, fed, lost)\n  --show <s>    Columns (age, hive, mood)\n",
+    );
+    assert_eq!(outline(&found), ["--status{new,fed,lost} --show"]);
+}
+
+#[test]
+fn a_description_may_stand_only_behind_the_help_command() {
+    let help = "Usage: tool action\n\nActions:\n  feed HIVE\n  help [ACTION]\n";
+    let found = surface(&[("--help", 0, help), ("help feed", 0, "  feed HIVE\n    Feeds a hive.\n")]);
+    assert_eq!(found.commands[0].description, "Feeds a hive.");
+}

@@ -91,3 +91,10 @@ esac"#,
     );
     assert_eq!(verdict(&tool, "S1").evidence[0].argv, ["--clear"]);
 }
+
+#[test]
+fn a_delete_that_was_given_nothing_to_delete_is_not_blamed() {
+    let tool =
+        crate::declared(&command("remove", "Remove one", &["--name"]), "'remove --name '*) echo '{}';;");
+    assert_status(&tool, "S1", Status::Unverified);
+}

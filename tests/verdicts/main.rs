@@ -128,20 +128,22 @@ esac"#,
 
 #[test]
 fn the_line_in_the_evidence_repeats_the_fault_with_an_id_that_the_tool_draws() {
-    let tool = tool(
-        r#"case "$1" in
+    for answer in [r#"{\"id\":\"k$$x00\"}"#, "Saved as k$$x00."] {
+        let tool = tool(&format!(
+            r#"case "$1" in
 --help) printf 'Usage: tool COMMAND\n\nCommands:\n  add <title>  Add one\n  show <id>    Show one\n';;
-add) echo "id$$x" > "$store"; echo "{\"id\":\"id$$x\"}";;
+add) echo "k$$x00" > "$store"; echo "{answer}";;
 show) grep -qxF "$2" "$store" || fail 20 NOT_FOUND 'no such record'; echo 'found it';;
 *) fail 2 USAGE 'unknown command';;
-esac"#,
-    );
-    let evidence = verdict(&tool, "O1").evidence.remove(0);
-    assert_eq!(evidence.argv, ["show", "$id1"]);
-    let temporary = tool.root().display().to_string();
-    let repeated =
-        Command::new("sh").args(["-c", &evidence.reproduce]).env("TMPDIR", temporary).output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&repeated.stdout), "found it\n", "{}", evidence.reproduce);
+esac"#
+        ));
+        let evidence = verdict(&tool, "O1").evidence.pop().unwrap();
+        assert_eq!(evidence.argv, ["show", "$id1"]);
+        let temporary = tool.root().display().to_string();
+        let repeated =
+            Command::new("sh").args(["-c", &evidence.reproduce]).env("TMPDIR", temporary).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&repeated.stdout), "found it\n", "{}", evidence.reproduce);
+    }
 }
 
 #[test]
