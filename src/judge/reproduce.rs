@@ -94,7 +94,7 @@ impl<'a> Script<'a> {
     /// Makes the throw-away home and folder.
     fn opening(&self) -> Vec<&'static str> {
         let is_locked = |plant: &Val| matches!(plant, Val::File { mode: 0, .. });
-        let needs_plain_user = self.last.plants.iter().any(is_locked);
+        let needs_plain_user = self.calls().flat_map(|typed| &typed.plants).any(is_locked);
         let climbs = self.last.args.iter().any(|word| word.contains("../"));
         let folder = if climbs {
             "mkdir -p \"$h/w/a/b\" && cd \"$h/w/a/b\" || exit"

@@ -53,7 +53,8 @@ impl<'a> Trial<'a> {
                     Start::Ready => ready.clone(),
                     Start::Empty => knowledge.empty.clone(),
                     Start::Blank => knowledge.blank.clone(),
-                    Start::Corrupt => corrupt(ready),
+                    Start::Corrupt => corrupt(ready, 0o644),
+                    Start::Locked => corrupt(ready, 0),
                 };
                 (world.clone(), world.steps.len())
             }
@@ -160,15 +161,15 @@ fn multiply(value: Val, times: usize) -> Vec<Val> {
 }
 
 /// The world with garbage in each file that the tool wrote.
-fn corrupt(world: &World) -> World {
+fn corrupt(world: &World, mode: u32) -> World {
     let written = world.state.entries().iter().filter(|(path, entry)| {
         matches!(entry, Entry::File { .. }) && !path.starts_with(crate::run::PROJECT)
     });
     let mut corrupt = world.clone();
     let mut plants = Vec::new();
     for (path, _) in written.take(8) {
-        corrupt.state = corrupt.state.with(path, state::file(GARBAGE, 0o644));
-        plants.push(Val::file(crate::calls::typed_path(path), GARBAGE.to_owned()));
+        corrupt.state = corrupt.state.with(path, state::file(GARBAGE, mode));
+        plants.push(Val::File { path: crate::calls::typed_path(path), content: GARBAGE.to_owned(), mode });
     }
     corrupt.steps.push(Done::of(Typed { plants, ..Typed::default() }, Kind::Other).into());
     corrupt

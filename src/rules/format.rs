@@ -267,6 +267,8 @@ pub enum Start {
     Blank,
     /// As `ready`, with garbage in the tool's files.
     Corrupt,
+    /// As `corrupt`, with no permission to read those files.
+    Locked,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]

@@ -165,7 +165,13 @@ impl Test {
             |schema: &Value| ["type", "const", "enum", "not"].iter().any(|key| schema.get(key).is_some());
         if let Self::Table { schema: Some(schema), .. } = self {
             require(!value.is_null() || speaks_of_null(schema))?;
-            require(self.compile().map_err(Some)?.is_none_or(|validator| validator.is_valid(value)))?;
+            if let Some(validator) =
+                self.compile().map_err(Some)?.filter(|validator| !validator.is_valid(value))
+            {
+                // A fault deep in a list cannot be seen from the start of it.
+                let is_list_of_records = value.get(0).is_some_and(Value::is_object);
+                return Err(is_list_of_records.then(|| complaint(validator, value)).flatten());
+            }
         }
         comparisons.iter().try_for_each(|(compare, operand)| match operand {
             Operand::Fact(pointer) => compare(value, facts.get(pointer)),
@@ -238,9 +244,12 @@ fn lacking_place<'a>(has: &'a Value, lacks: &Value) -> Option<&'a String> {
 /// `other` is a JSON Schema. One that does not compile, such as one with a remote `$ref`, says nothing.
 fn validates(value: &Value, other: &Value) -> Result<(), Option<String>> {
     let Ok(validator) = validator(other) else { return Ok(()) };
-    validator
-        .validate(value)
-        .map_err(|error| Some(clip(&format!("at \"{}\": {}", error.instance_path(), error.masked()), 160)))
+    complaint(&validator, value).map_or(Ok(()), |complaint| Err(Some(complaint)))
+}
+
+fn complaint(validator: &Validator, value: &Value) -> Option<String> {
+    let error = validator.validate(value).err()?;
+    Some(clip(&format!("at \"{}\": {}", error.instance_path(), error.masked()), 160))
 }
 
 #[cfg(test)]

@@ -266,3 +266,21 @@ fn sanitize_leaves_out_what_a_run_put_into_the_expectation() {
     assert_eq!(report.rule("X8").unwrap().status, Status::Fail);
     assert!(!serde_json::to_string(&report).unwrap().contains("THEIR_WORDS"));
 }
+
+#[test]
+fn a_store_that_may_not_be_read_provokes_a_permission_error() {
+    let count = command("search", "Search them", &[]);
+    let cases = r#"search) [ -f "$store" ] && [ ! -r "$store" ] && fail 1 PERMISSION_DENIED locked; list;;"#;
+    assert_status(&keeper(&[count], cases), "X5", Status::Fail);
+}
+
+#[test]
+fn skills_may_be_a_group_that_prints_its_help() {
+    let cases = r#"skills) echo '{"help":"Use list or show"}';; 'skills list') echo '["start"]';; 'skills show start') echo '"Go"';;"#;
+    let tool = declared(
+        &[command("skills list", "List", &[]), command("skills show", "Show", &["<name>"])].join(","),
+        cases,
+    );
+    tool.write("agent/skills/start.md", "Go");
+    assert_status(&tool, "D14", Status::Pass);
+}
