@@ -57,12 +57,7 @@ pub fn assemble(
             partial: level.is_none(),
             withheld_commands: coverage.not_exercised.iter().filter(|command| command.withheld).count(),
         },
-        gate: gate::decide(
-            &results,
-            extent,
-            setup.options.require.or(setup.config.require),
-            baseline.as_ref(),
-        ),
+        gate: gate::decide(&results, extent, setup.required_level(), baseline.as_ref()),
         summary: summary(results.iter()),
         next_steps: judge::next_steps(&verdicts, tool),
         coverage,

@@ -17,7 +17,6 @@ use std::time::Instant;
 use self::setup::Setup;
 use crate::Result;
 use crate::options::Options;
-use crate::probe::Plan;
 use crate::report::Report;
 use crate::report::discovery::{self, Discovery};
 use crate::snapshot::Snapshot;
@@ -38,7 +37,7 @@ pub struct Audit {
 pub fn run(options: &Options) -> Result<Audit> {
     let started = Instant::now();
     Setup::with(options, |setup| {
-        let plan = Plan::new(&setup.catalogue, setup.selected_rules()?);
+        let plan = setup.plan()?;
         let survey = survey::survey(setup, Some(&plan), true)?;
         let findings = trials::judge(setup, &plan, &survey)?;
         let (report, snapshot) = assemble::assemble(setup, &plan, &survey, findings, started);
@@ -71,7 +70,7 @@ fn discovery(options: &Options, try_calls: bool) -> Result<Discovery> {
 /// Lists the probes of an audit, and runs only what discovery needs.
 pub fn plan(options: &Options) -> Result<discovery::Plan> {
     Setup::with(options, |setup| {
-        let plan = Plan::new(&setup.catalogue, setup.selected_rules()?);
+        let plan = setup.plan()?;
         listing::probes(setup, &plan, &survey::survey(setup, Some(&plan), false)?)
     })
 }

@@ -7,11 +7,12 @@ use crate::config::{Config, ConfigFile};
 use crate::error::ErrorKind;
 use crate::judge::gate::Extent;
 use crate::options::Options;
+use crate::probe::Plan;
 use crate::rules::Catalogue;
 use crate::rules::format::{Rule, Subject};
 use crate::snapshot::Snapshot;
 use crate::target::Target;
-use crate::terms::{Depth, Edition};
+use crate::terms::{Depth, Edition, Layer, Level};
 use crate::{Error, Result};
 
 pub struct Setup<'a> {
@@ -71,7 +72,21 @@ impl<'a> Setup<'a> {
         }
     }
 
-    pub fn selected_rules(&self) -> Result<Vec<&Rule>> {
+    /// The checks to make. A quick audit spends its runs on the rules that can close the gate.
+    pub fn plan(&self) -> Result<Plan<'_>> {
+        let mut plan = Plan::new(&self.catalogue, self.selected_rules()?);
+        if self.extent() == Extent::Quick && self.options.selection.is_empty() {
+            let required = self.required_level().unwrap_or(Level::AgentFriendly).layers();
+            plan.economise(|rule| rule.layer == Layer::Custom || required.contains(&rule.layer));
+        }
+        Ok(plan)
+    }
+
+    pub fn required_level(&self) -> Option<Level> {
+        self.options.require.or(self.config.require)
+    }
+
+    fn selected_rules(&self) -> Result<Vec<&Rule>> {
         let selection = &self.options.selection;
         if let Some(id) = selection.rules.iter().find(|id| self.catalogue.find(id).is_none()) {
             return Err(self.catalogue.unknown_rule(id, ErrorKind::Usage, "UNKNOWN_RULE"));

@@ -94,7 +94,9 @@ fn classify(command: &mut Learned) {
 
 /// Whether the working call removed a file that the tool was given, or made a record vanish.
 fn destroys(prober: &Prober, known: &Knowledge, command: &Learned) -> Result<bool> {
-    let Some(run) = command.observation().filter(|_| command.mutates && !command.profile.destructive) else {
+    let is_in_doubt =
+        command.mutates && !command.profile.destructive && command.profile.role != Role::Feedback;
+    let Some(run) = command.observation().filter(|_| is_in_doubt) else {
         return Ok(false);
     };
     Ok(removes_a_file(command, &run) || removes_a_record(prober, known, command, &run)?)

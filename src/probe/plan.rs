@@ -25,6 +25,8 @@ pub struct Planned<'a> {
     pub steps: BTreeSet<&'a str>,
     /// It cannot be judged without the project. A check whose `when` asks about the project can.
     pub reads_project: bool,
+    /// It cannot close the gate of a quick audit, and is made only where it costs little.
+    pub is_spare: bool,
 }
 
 /// A family that some selected check reads.
@@ -72,6 +74,7 @@ impl<'a> Plan<'a> {
                 before,
                 after,
                 reads_project: reads_project(&pointers) && !reads_project(&check.when.pointers()),
+                is_spare: false,
                 steps: pointers.into_iter().filter_map(Pointer::step).collect(),
             });
         }
@@ -97,9 +100,25 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// The commands that steps call by name.
+    /// The commands that the needed steps call by name.
     pub fn named_commands(&self) -> impl Iterator<Item = &'a str> {
-        self.families.iter().flat_map(|used| &used.family.steps).filter_map(|step| step.command.as_deref())
+        let steps = self.families.iter().flat_map(|used| used.steps_for(self, &used.readers));
+        steps.filter_map(|step| step.command.as_deref())
+    }
+
+    /// Has the rules that are not `needed` judged only where that takes few runs.
+    pub fn economise(&mut self, is_needed: impl Fn(&Rule) -> bool) {
+        const MOST_STEPS: usize = 2;
+        self.checks.iter_mut().for_each(|planned| planned.is_spare = !is_needed(self.rules[planned.rule]));
+        let mut families = std::mem::take(&mut self.families);
+        for used in &mut families {
+            let is_kept = |&reader: &usize| {
+                !self.checks[reader].is_spare
+                    || used.steps_for(self, &[reader]).len() <= MOST_STEPS
+            };
+            used.readers = used.readers.iter().copied().filter(is_kept).collect();
+        }
+        self.families = families;
     }
 }
 

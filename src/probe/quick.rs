@@ -20,46 +20,51 @@ fn key(trial: &Trial) -> Key {
     (trial.name.to_owned(), subject.command_name(), detail.unwrap_or_default())
 }
 
+/// A trial that could be chosen.
+struct Offer {
+    key: Key,
+    readers: Vec<usize>,
+    is_doubtful: bool,
+    /// Its parameter must be added to the call, which takes a run of its own.
+    adds_a_parameter: bool,
+    /// A refusal there needs a control run.
+    names_record: bool,
+}
+
+impl Offer {
+    fn of(trial: &Trial, readers: &[usize]) -> Option<Self> {
+        let fact = |name| trial.subject.parameter.as_ref().and_then(|sheet| sheet.get(name).as_bool());
+        trial.is_first.then(|| Self {
+            key: key(trial),
+            readers: readers.to_vec(),
+            is_doubtful: trial.obstacle.is_some() || trial.subject.plain().is_some_and(|command| !command.works()),
+            adds_a_parameter: fact("in_call") == Some(false),
+            names_record: fact("names_record") == Some(true),
+        })
+    }
+}
+
 impl Sample {
     pub fn choose(plan: &Plan, units: &[Unit], context: &Context) -> Result<Self> {
-        let describe = |trial: &Trial, readers: &[usize]| {
-            let is_doubtful =
-                trial.obstacle.is_some() || trial.subject.plain().is_some_and(|command| !command.works());
-            // A parameter that the call lacks, or that names a record, needs a control run of its own.
-            let needs_control = trial
-                .subject
-                .parameter
-                .as_ref()
-                .is_some_and(|sheet| sheet.get("in_call") == false || sheet.get("names_record") == true);
-            trial.is_first.then(|| ((is_doubtful, needs_control), key(trial), readers.to_vec()))
-        };
-        let work = Work {
-            plan,
-            open_rules: &vec![true; plan.rules.len()],
-            prober: None,
-            sample: None,
-            judge: &describe,
-        };
-        let mut trials = Vec::new();
+        let open_rules = &vec![true; plan.rules.len()];
+        let work = Work { plan, open_rules, prober: None, sample: None, judge: &Offer::of };
+        let mut offers = Vec::new();
         for unit in units {
-            trials.extend(unit.run(context, &work)?.into_iter().flatten());
+            offers.extend(unit.run(context, &work)?.into_iter().flatten());
         }
-        trials.sort_by_key(|(cost, ..)| *cost);
+        offers.sort_by_key(|offer| (offer.is_doubtful, offer.adds_a_parameter || offer.names_record));
+        // A rule's first probe is its most telling. A tag only makes a rule listen to those of others.
+        let first_offer = |check: usize| {
+            let planned = &plan.checks[check];
+            let fits = |offer: &&Offer| offer.readers.contains(&check) && !(planned.is_spare && offer.adds_a_parameter);
+            let mut families = planned.check.on.iter().filter(|_| !planned.steps.is_empty());
+            families.find_map(|family| offers.iter().filter(fits).find(|offer| offer.key.0 == *family))
+        };
         let mut chosen: HashMap<Key, Vec<usize>> = HashMap::new();
         for rule in 0..plan.rules.len() {
             let checks = || (0..plan.checks.len()).filter(|&check| plan.checks[check].rule == rule);
-            // A rule's first probe is its most telling. A tag only makes a rule listen to those of others.
-            let first_trial = |check: usize| {
-                let runs_something = !plan.checks[check].steps.is_empty();
-                plan.checks[check].check.on.iter().filter(|_| runs_something).find_map(|family| {
-                    trials.iter().find(|(_, key, readers)| key.0 == *family && readers.contains(&check))
-                })
-            };
-            if let Some((_, key, readers)) = checks().find_map(first_trial) {
-                chosen
-                    .entry(key.clone())
-                    .or_default()
-                    .extend(checks().filter(|check| readers.contains(check)));
+            if let Some(Offer { key, readers, .. }) = checks().find_map(first_offer) {
+                chosen.entry(key.clone()).or_default().extend(checks().filter(|check| readers.contains(check)));
             }
         }
         Ok(Self(chosen))

@@ -98,3 +98,12 @@ fn a_delete_that_was_given_nothing_to_delete_is_not_blamed() {
         crate::declared(&command("remove", "Remove one", &["--name"]), "'remove --name '*) echo '{}';;");
     assert_status(&tool, "S1", Status::Unverified);
 }
+
+#[test]
+fn no_option_lets_a_delete_skip_the_confirmation() {
+    let remove = command("remove", "Remove one", &["--name", r#"{"name":"--cascade","type":"boolean"}"#]);
+    let cases = format!(
+        r#"'remove --name '*' --yes'|remove*--cascade) : > "$store"; echo '{{}}';; remove*) {REFUSE};;"#
+    );
+    assert_eq!(verdict(&keeper(&[remove], &cases), "S1").evidence[0].parameter.as_deref(), Some("--cascade"));
+}

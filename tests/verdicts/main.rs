@@ -160,7 +160,7 @@ fn a_quick_audit_finds_a_fault_with_few_probes_and_awards_no_level() {
     let clean = quick(&[]);
     assert!(clean.gate.passed && clean.certification.level.is_none());
     assert!(
-        clean.run.probes < 80 && clean.summary.passed > 80,
+        clean.run.probes < 55 && clean.summary.passed > 75,
         "{:?} in {} probes",
         clean.summary,
         clean.run.probes
