@@ -1,14 +1,17 @@
 //! The fault table: an audit catches each fault where it sits, and blames no innocent rule.
 //!
 //! `FAULT=name,name cargo test --test faults` runs a part of it. A rule's id stands for all its faults.
+//!
+//! To save time, a fault outside the core that sits on one command is first tried with an audit of
+//! that command. `FAULT=all`, which CI sets, and any other `FAULT` give every fault a whole audit.
 
 mod common;
 
 use std::collections::BTreeSet;
 
-use cli_audit::options::Options;
+use cli_audit::options::{Options, Selection};
 use cli_audit::report::{Evidence, Report, RuleResult};
-use cli_audit::terms::{Level, Status};
+use cli_audit::terms::{Layer, Level, Status};
 use common::table::{Fault, TABLE};
 use common::{assert_none, audit, notes, with_status};
 use rayon::prelude::*;
@@ -37,7 +40,7 @@ fn every_rule_has_a_fault_and_the_table_names_no_other() {
 fn each_fault_fails_its_rule_and_no_innocent_one() {
     let wanted = std::env::var("FAULT").unwrap_or_default();
     let is_wanted = |name: &str, fault: &Fault| {
-        wanted.is_empty() || wanted.split(',').any(|word| word == name || word == fault.rule)
+        wanted.split(',').any(|word| ["", "all", name, &fault.rule].contains(&word))
     };
     let faults: Vec<_> = TABLE.faults.iter().filter(|(name, fault)| is_wanted(name, fault)).collect();
     assert!(!faults.is_empty(), "FAULT={wanted} names no fault");
@@ -45,10 +48,22 @@ fn each_fault_fails_its_rule_and_no_innocent_one() {
     let run = |(name, fault): (&String, &Fault)| {
         let switches: Vec<_> = fault.with.iter().chain([name]).map(String::as_str).collect();
         let tool = notes(&switches);
-        let report = audit(&Options { spec: fault.spec, ..tool.options() });
-        mismatches(fault, &report).iter().map(|mismatch| format!("{name}: {mismatch}")).collect::<Vec<_>>()
+        let judge = |selection| mismatches(fault, &audit(&Options { spec: fault.spec, selection, ..tool.options() }));
+        if wanted.is_empty() && own_command(fault).is_some_and(|selection| judge(selection).is_empty()) {
+            return Vec::new();
+        }
+        judge(Selection::default()).iter().map(|mismatch| format!("{name}: {mismatch}")).collect()
     };
     assert_none(faults.into_par_iter().with_max_len(1).flat_map_iter(run).collect());
+}
+
+/// Every rule, on the command that a fault outside the core sits on.
+fn own_command(fault: &Fault) -> Option<Selection> {
+    let index = cli_audit::rules::index();
+    let is_beyond_core = index.iter().any(|rule| rule.id == fault.rule && rule.layer != Layer::Core);
+    let command = fault.command.clone().filter(|name| !name.is_empty() && is_beyond_core && fault.spec.is_none())?;
+    let rules = index.iter().map(|rule| rule.id.to_string()).collect();
+    Some(Selection { rules, commands: vec![command], ..Selection::default() })
 }
 
 fn mismatches(fault: &Fault, report: &Report) -> Vec<String> {

@@ -113,8 +113,7 @@ impl<'a> Plan<'a> {
         let mut families = std::mem::take(&mut self.families);
         for used in &mut families {
             let is_kept = |&reader: &usize| {
-                !self.checks[reader].is_spare
-                    || used.steps_for(self, &[reader]).len() <= MOST_STEPS
+                !self.checks[reader].is_spare || used.steps_for(self, &[reader]).len() <= MOST_STEPS
             };
             used.readers = used.readers.iter().copied().filter(is_kept).collect();
         }

@@ -37,7 +37,8 @@ impl Offer {
         trial.is_first.then(|| Self {
             key: key(trial),
             readers: readers.to_vec(),
-            is_doubtful: trial.obstacle.is_some() || trial.subject.plain().is_some_and(|command| !command.works()),
+            is_doubtful: trial.obstacle.is_some()
+                || trial.subject.plain().is_some_and(|command| !command.works()),
             adds_a_parameter: fact("in_call") == Some(false),
             names_record: fact("names_record") == Some(true),
         })
@@ -56,7 +57,9 @@ impl Sample {
         // A rule's first probe is its most telling. A tag only makes a rule listen to those of others.
         let first_offer = |check: usize| {
             let planned = &plan.checks[check];
-            let fits = |offer: &&Offer| offer.readers.contains(&check) && !(planned.is_spare && offer.adds_a_parameter);
+            let fits = |offer: &&Offer| {
+                offer.readers.contains(&check) && !(planned.is_spare && offer.adds_a_parameter)
+            };
             let mut families = planned.check.on.iter().filter(|_| !planned.steps.is_empty());
             families.find_map(|family| offers.iter().filter(fits).find(|offer| offer.key.0 == *family))
         };
@@ -64,7 +67,10 @@ impl Sample {
         for rule in 0..plan.rules.len() {
             let checks = || (0..plan.checks.len()).filter(|&check| plan.checks[check].rule == rule);
             if let Some(Offer { key, readers, .. }) = checks().find_map(first_offer) {
-                chosen.entry(key.clone()).or_default().extend(checks().filter(|check| readers.contains(check)));
+                chosen
+                    .entry(key.clone())
+                    .or_default()
+                    .extend(checks().filter(|check| readers.contains(check)));
             }
         }
         Ok(Self(chosen))
