@@ -48,7 +48,8 @@ fn each_fault_fails_its_rule_and_no_innocent_one() {
     let run = |(name, fault): (&String, &Fault)| {
         let switches: Vec<_> = fault.with.iter().chain([name]).map(String::as_str).collect();
         let tool = notes(&switches);
-        let judge = |selection| mismatches(fault, &audit(&Options { spec: fault.spec, selection, ..tool.options() }));
+        let judge =
+            |selection| mismatches(fault, &audit(&Options { spec: fault.spec, selection, ..tool.options() }));
         if wanted.is_empty() && own_command(fault).is_some_and(|selection| judge(selection).is_empty()) {
             return Vec::new();
         }
@@ -61,7 +62,8 @@ fn each_fault_fails_its_rule_and_no_innocent_one() {
 fn own_command(fault: &Fault) -> Option<Selection> {
     let index = cli_audit::rules::index();
     let is_beyond_core = index.iter().any(|rule| rule.id == fault.rule && rule.layer != Layer::Core);
-    let command = fault.command.clone().filter(|name| !name.is_empty() && is_beyond_core && fault.spec.is_none())?;
+    let command =
+        fault.command.clone().filter(|name| !name.is_empty() && is_beyond_core && fault.spec.is_none())?;
     let rules = index.iter().map(|rule| rule.id.to_string()).collect();
     Some(Selection { rules, commands: vec![command], ..Selection::default() })
 }

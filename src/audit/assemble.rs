@@ -28,7 +28,10 @@ pub fn assemble(
 ) -> (Report, Snapshot) {
     let (tool, extent) = (&survey.tool, setup.extent());
     let verdicts = verdicts(setup, plan, survey, findings.tallies);
-    let results: Vec<RuleResult> = verdicts.iter().map(|verdict| verdict.result(tool)).collect();
+    let mut results: Vec<RuleResult> = verdicts.iter().map(|verdict| verdict.result(tool)).collect();
+    for (result, _) in results.iter_mut().zip(findings.stopped_early).filter(|(_, stopped)| *stopped) {
+        result.detail.extend((result.status == Status::Fail).then_some(" The rest were not tried."));
+    }
     let snapshot = Snapshot {
         snapshot_version: SNAPSHOT_VERSION,
         tool: tool.name.clone(),

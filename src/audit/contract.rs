@@ -16,7 +16,7 @@ use crate::surface::{Parameter, ValueKind};
 /// The tag of the probe families whose errors are part of the contract.
 const TAG: &str = "contract";
 /// In these families a success is recorded too, so that a check that the tool has lost shows.
-const STATE_TAG: &str = "states";
+const STATE_TAG: &str = "lookups";
 
 /// An absolute path, a date or a time, which may differ from one audit to the next.
 static UNSTEADY: LazyLock<Regex> = LazyLock::new(|| {

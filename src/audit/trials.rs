@@ -18,6 +18,8 @@ pub struct Findings {
     /// By the check's place in the plan.
     pub tallies: Vec<Tally>,
     pub errors: Errors,
+    /// By the rule's place in the plan: probing stopped before every command was tried.
+    pub stopped_early: Vec<bool>,
 }
 
 struct Judged {
@@ -56,8 +58,11 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
             .collect(),
         error: super::contract::error_of(trial),
     };
-    let mut findings =
-        Findings { tallies: plan.checks.iter().map(|_| Tally::default()).collect(), errors: Errors::new() };
+    let mut findings = Findings {
+        tallies: plan.checks.iter().map(|_| Tally::default()).collect(),
+        errors: Errors::new(),
+        stopped_early: Vec::new(),
+    };
     let mut stopping = Stopping::new(setup, plan);
     let units = units(setup, plan, survey);
     let sample = sample(setup, plan, &units, &context)?;
@@ -66,9 +71,11 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
     while !rest.is_empty() {
         let size = stopping.wave_size(units.len() - rest.len());
         let wave = rest.split_off(..size.min(rest.len())).unwrap_or_default();
+        let open_rules = stopping.open_rules(&findings.tallies);
+        findings.stopped_early = open_rules.iter().map(|is_open| !is_open).collect();
         let work = Work {
             plan,
-            open_rules: &stopping.open_rules(&findings.tallies),
+            open_rules: &open_rules,
             prober: Some(&survey.prober),
             sample: sample.as_ref(),
             judge: &judge,

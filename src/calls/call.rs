@@ -30,6 +30,11 @@ impl Val {
         Self::File { path, content, mode: 0o644 }
     }
 
+    /// A file that the tool did not write.
+    pub fn foreign(path: String) -> Self {
+        Self::file(path, "A file that the user wrote.\n".to_owned())
+    }
+
     /// What the tool is given, on the command line or on stdin.
     pub fn text(&self, world: &World) -> String {
         match self {

@@ -48,17 +48,13 @@ fn note_restless_files(known: &mut Knowledge) {
             && matches!(command.profile.kind, Kind::List | Kind::Read)
     };
     for command in known.commands.iter_mut().filter(only_reads) {
-        let (run, outputs) = (command.observation(), output_files(command));
+        let run = command.observation();
+        let outputs: Vec<String> = command.path_values().map(|path| state_path(&path)).collect();
         let changed = run.iter().flat_map(Observation::changed_files);
         let restless = changed.filter(|path| !outputs.iter().any(|output| path.starts_with(output)));
         known.restless_files.extend(restless.map(str::to_owned));
         command.mutates = false;
     }
-}
-
-fn output_files(command: &Learned) -> Vec<String> {
-    let is_path = |arg: &&super::call::Arg| arg.param.is_some_and(|index| command.params[index].is_path());
-    command.call.args.iter().filter(is_path).map(|arg| state_path(&arg.value.text(&command.world))).collect()
 }
 
 /// Gives a command with an unknown verb the kind that its behaviour shows.

@@ -1,5 +1,6 @@
 //! Orders the search for working calls, so that each command finds the records that it needs.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
@@ -10,7 +11,7 @@ use super::{Field, Knowledge, Learned, Role, Standing, Val};
 use crate::Result;
 use crate::config::Config;
 use crate::observe::{Prober, state};
-use crate::words::{Class, Kind};
+use crate::words::{Class, Kind, Plain};
 
 /// How long a chain of records that need each other may be.
 pub(super) const CHAIN: usize = 4;
@@ -62,7 +63,23 @@ impl Learner<'_> {
     }
 
     fn learn_in_order(&self, known: &mut Knowledge, all: &[usize]) -> Result<()> {
-        let creators = self.learn_creators(known, all)?;
+        let mut creators = self.learn_creators(known, all)?;
+        // A command that a helper got going may be the helper that the next one needs.
+        for _ in 0..CHAIN {
+            self.learn_users(known, all, &creators)?;
+            let stuck = known.select(all, is_open);
+            self.learn_followers(known, all, &creators)?;
+            let freed = known.select(&stuck, Learned::works);
+            if freed.is_empty() {
+                break;
+            }
+            creators.extend(known.select(&freed, |command| command.profile.kind == Kind::Create));
+        }
+        Ok(())
+    }
+
+    /// Learns the commands that list or use the records of `creators`.
+    fn learn_users(&self, known: &mut Knowledge, all: &[usize], creators: &[usize]) -> Result<()> {
         // What works with no record at hand is tried again with some.
         let is_unseeded = |command: &Learned| match command.profile.kind {
             Kind::Create | Kind::Init | Kind::Login => is_open(command) && command.base.is_none(),
@@ -74,7 +91,7 @@ impl Learner<'_> {
         };
         let lists = known.select(all, |command| is_unseeded(command) && is_list(command));
         self.round(known, &lists, |known, command| {
-            self.learn_in(known, command.clone(), &known.closest(command, &creators))
+            self.learn_in(known, command.clone(), &known.closest(command, creators))
         })?;
 
         // A list's records serve where no command makes any.
@@ -84,7 +101,7 @@ impl Learner<'_> {
         self.round(known, &others, |known, command| {
             let takes_values = command.params.iter().any(|param| !param.global && !param.is_reserved());
             let list = known.closest(command, &lists).into_iter().take(usize::from(takes_values));
-            let providers: Vec<usize> = known.closest(command, &creators).into_iter().chain(list).collect();
+            let providers: Vec<usize> = known.closest(command, creators).into_iter().chain(list).collect();
             let mut learned = self.learn_in(known, command.clone(), &providers)?;
             if learned.profile.kind == Kind::Other
                 && learned.looked_up().is_some()
@@ -93,8 +110,7 @@ impl Learner<'_> {
                 learned.profile.kind = Kind::Create;
             }
             Ok(learned)
-        })?;
-        self.learn_followers(known, all, &creators)
+        })
     }
 
     /// Learns the commands that make records, those that need another's record last.
@@ -173,9 +189,18 @@ impl Learner<'_> {
                     && other.index != command.index
             };
             helpers.extend(known.select(creators, is_unrelated).into_iter().take(PROVIDERS));
+            let advice = command.observation().map(|run| Plain::of(&run.advice())).unwrap_or_default();
             helpers.sort_by_key(|&index| {
-                (command.world.has_run(index), known.commands[index].profile.kind == Kind::Delete)
+                let Learned { profile, world, .. } = &known.commands[index];
+                let is_advised = advice.contains(&profile.name);
+                (
+                    command.world.has_run(index),
+                    !is_advised,
+                    profile.kind == Kind::Delete,
+                    Reverse(world.steps.len()),
+                )
             });
+            let mut best = command.clone();
             let in_context = context.map(|index| [vec![index], known.closest(command, creators)].concat());
             for providers in
                 in_context.into_iter().chain(helpers.into_iter().take(PROVIDERS).map(|index| vec![index]))
@@ -184,8 +209,11 @@ impl Learner<'_> {
                 if learned.works() {
                     return Ok(learned);
                 }
+                if learned.progress() > best.progress() {
+                    best = learned;
+                }
             }
-            Ok(command.clone())
+            Ok(best)
         })
     }
 

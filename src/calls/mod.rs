@@ -110,11 +110,9 @@ impl Learned {
         };
         Step {
             command: Some(self.index),
-            kind: self.profile.kind,
             noun: self.profile.noun.clone(),
-            typed,
             fields: call.args.iter().filter_map(field).collect(),
-            stored: false,
+            ..Step::of(typed, self.profile.kind)
         }
     }
 
@@ -124,6 +122,12 @@ impl Learned {
         let params =
             (0..self.params.len()).filter(counts).map(|index| self.params[index].found.description.as_str());
         params.chain([self.command.description.as_str()]).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The paths in its call.
+    fn path_values(&self) -> impl Iterator<Item = String> {
+        let is_path = |arg: &&call::Arg| arg.param.is_some_and(|index| self.params[index].is_path());
+        self.call.args.iter().filter(is_path).map(|arg| arg.value.text(&self.world))
     }
 
     /// The parameter whose value names the record that the command acts on.

@@ -34,6 +34,7 @@ pub const REPAIRS: &[Repair] = &[
     add_from_usage,
     change_blamed_value,
     add_operand,
+    plant_missed_file,
     follow_example,
     confirm,
     add_optional,
@@ -153,6 +154,13 @@ fn confirm(command: &mut Learned, clue: &Clue) -> bool {
 fn plant_surroundings(command: &mut Learned, clue: &Clue) -> bool {
     let wanted = values::surroundings(&Plain::of(&clue.advice));
     !wanted.is_empty() && std::mem::replace(&mut command.call.surroundings, wanted).is_empty()
+}
+
+fn plant_missed_file(command: &mut Learned, clue: &Clue) -> bool {
+    let misses_something = clue.class == Class::NotFound || clue.says_missing();
+    let is_new = |file: &Val| !command.call.surroundings.contains(file);
+    let file = values::missed_file(&clue.message).filter(|file| misses_something && is_new(file));
+    file.map(|file| command.call.surroundings.push(file)).is_some()
 }
 
 fn feed_stdin(command: &mut Learned, clue: &Clue) -> bool {

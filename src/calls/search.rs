@@ -28,21 +28,14 @@ struct Failed {
     clue: Clue,
     /// Its answer, unless that may stand for many faults, as a code or a complaint about content does.
     answer: Option<String>,
-    /// How far it got: to the parser, to the confirmation, or past both.
-    progress: u8,
 }
 
 impl Failed {
     fn of(command: Learned, run: &Observation) -> Self {
         let has_content = command.call.input.is_some()
             || command.call.args.iter().any(|arg| matches!(arg.value, Val::File { .. } | Val::Input { .. }));
-        let progress = match run.class() {
-            Class::Usage => 0,
-            Class::Confirmation => 1,
-            _ => 2,
-        };
         let answer = (!has_content && run.code().is_none()).then(|| run.gist());
-        Self { typed: command.typed(), command, clue: Clue::of(run), answer, progress }
+        Self { typed: command.typed(), command, clue: Clue::of(run), answer }
     }
 }
 
@@ -149,7 +142,7 @@ impl Learned {
             match (!is_over).then(|| next_call(&failed, repairs)).flatten() {
                 Some(next) => self = next,
                 None => {
-                    failed.sort_by_key(|attempt| Reverse(attempt.progress));
+                    failed.sort_by_key(|attempt| Reverse(attempt.command.progress()));
                     return Ok(failed.swap_remove(0).command);
                 }
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::learn::CHAIN;
-use super::{Knowledge, Learned, Learner, Step, Typed, Val, World};
+use super::{Knowledge, Learned, Learner, Step, Typed, Val, World, state_path};
 use crate::Result;
 use crate::observe::Observation;
 use crate::words::Kind;
@@ -113,7 +113,15 @@ impl Learner<'_> {
         let Some(run) = learned.observation().filter(|run| may_overwrite && only_added(run)) else {
             return Ok(learned);
         };
-        let world = learned.world.after(Step::of(learned.typed(), Kind::Other), &run);
+        // Its own output written again would look like no change, so a user's file stands there if one can.
+        let outputs =
+            learned.path_values().filter(|path| run.changed_files().contains(&state_path(path).as_str()));
+        let plants: Vec<Val> = outputs.map(Val::foreign).collect();
+        let world = if plants.is_empty() {
+            learned.world.after(Step::of(learned.typed(), Kind::Other), &run)
+        } else {
+            learned.world.with(plants)
+        };
         let again = Learned { world, ..learned.clone() }.confirmed(self.prober)?;
         Ok(if again.works() { again } else { learned })
     }

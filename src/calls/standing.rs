@@ -50,6 +50,16 @@ impl Learned {
         };
     }
 
+    /// How far a call that failed got: to the parser, a confirmation, a lookup, or the record itself.
+    pub(super) fn progress(&self) -> u8 {
+        match self.observation().map(|run| run.class()) {
+            None | Some(Class::Usage) => 0,
+            Some(Class::Confirmation) => 1,
+            Some(Class::Conflict) => 3,
+            Some(_) => 2,
+        }
+    }
+
     /// Text that the command makes a file or folder of is a path, whatever it is called.
     fn note_paths_written(&mut self, run: &Observation) {
         for index in self.open_params().collect::<Vec<_>>() {

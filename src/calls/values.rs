@@ -195,8 +195,12 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     let mut seen = std::collections::HashSet::new();
     formats.retain(|sample| seen.insert(&sample.ending));
     let name = |sample: &FileSample| format!("{}.{}", word_for(param), sample.ending);
+    // What an earlier call left under that name is likelier to suit than a sample.
     let planted = formats.iter().flat_map(|sample| {
-        sample.r#try.iter().map(|content| Val::file(name(sample), command.sample.fill(content)))
+        let left = state::content(&command.world.state, &super::state_path(&name(sample)));
+        let left = left.and_then(|bytes| String::from_utf8(bytes.to_vec()).ok());
+        let samples = sample.r#try.iter().map(|content| command.sample.fill(content));
+        left.into_iter().chain(samples).map(|content| Val::file(name(sample), content))
     });
     let fresh = formats.iter().take(1).map(|sample| Val::Text(name(sample)));
     let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
@@ -214,11 +218,29 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
                 .filter(|_| field.is_shown())?;
             Some(Val::file(path.to_owned(), String::from_utf8_lossy(content).into_owned()))
         });
-    if writes {
+    let mut files: Vec<Val> = if writes {
         fresh.chain(planted).collect()
     } else {
         planted.clone().take(1).chain(made).chain(planted.skip(1)).chain(fresh).collect()
-    }
+    };
+    files.dedup();
+    files
+}
+
+/// The file that an error misses in the working folder or the home, such as `package.json`.
+pub fn missed_file(error: &str) -> Option<Val> {
+    let words = error.split(|c: char| c.is_whitespace() || "\"'`()[],:".contains(c));
+    words.map(|word| word.trim_end_matches('.')).find_map(|word| {
+        let path = word.strip_prefix("$SCRATCH/").map_or_else(|| word.to_owned(), super::typed_path);
+        let (stem, ending) = path.rsplit('/').next()?.rsplit_once('.')?;
+        let format = SAMPLES.files.iter().find(|sample| sample.words.has(ending));
+        let is_hidden_file = stem.is_empty() && ending.len() > 2 && ending.chars().all(char::is_alphabetic);
+        let is_empty_map = |content: &&String| content.trim() == "{}";
+        let content = format.and_then(|sample| sample.r#try.iter().find(is_empty_map)).cloned();
+        let is_local = !path.starts_with('/') && !path.contains("..") && !path.contains("sample");
+        (is_local && (format.is_some() || is_hidden_file))
+            .then(|| Val::file(path.clone(), content.unwrap_or_default()))
+    })
 }
 
 /// Whether the parameter's name or description calls for a value of some format.

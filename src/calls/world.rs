@@ -27,6 +27,8 @@ pub struct Step {
     pub fields: Vec<Field>,
     /// It changed the tool's files.
     pub stored: bool,
+    /// The files before it.
+    pub before: State,
 }
 
 /// A field of the latest record that a command gave.
@@ -59,7 +61,15 @@ pub fn typed_path(path: &str) -> String {
 impl Step {
     /// A call that belongs to no known command.
     pub fn of(typed: Typed, kind: Kind) -> Self {
-        Self { command: None, kind, noun: String::new(), typed, fields: Vec::new(), stored: false }
+        Self {
+            command: None,
+            kind,
+            noun: String::new(),
+            typed,
+            fields: Vec::new(),
+            stored: false,
+            before: State::default(),
+        }
     }
 }
 
@@ -94,9 +104,30 @@ impl World {
             step.fields = [fields::shown(run, &step, self), step.fields].concat();
         }
         step.stored = !run.changed_files().is_empty();
+        step.before = self.state.clone();
         let mut steps = self.steps.clone();
         steps.push(Arc::new(step));
         Self { state: run.outcome.state.clone(), plants: self.plants.clone(), steps }
+    }
+
+    /// The world after these files are planted.
+    pub fn with(&self, plants: Vec<Val>) -> Self {
+        let mut world = Self { state: planted(&self.state, &plants), ..self.clone() };
+        world.steps.push(Step::of(Typed { plants, ..Typed::default() }, Kind::Other).into());
+        world
+    }
+
+    /// The world before its last change, where that moved a record on or set a context.
+    pub fn before_last_move(&self) -> Option<Self> {
+        let place = self.steps.iter().rposition(|step| step.stored)?;
+        let step = &self.steps[place];
+        let is_a_move =
+            step.command.is_some() && !matches!(step.kind, Kind::Create | Kind::Init | Kind::Login);
+        is_a_move.then(|| Self {
+            state: step.before.clone(),
+            plants: self.plants.clone(),
+            steps: self.steps[..place].to_vec(),
+        })
     }
 
     pub fn has_run(&self, command: usize) -> bool {
@@ -126,6 +157,11 @@ impl World {
 
     pub fn fill(&self, word: &str) -> String {
         self.reference_in(word).map_or_else(|| word.to_owned(), |reference| reference.field.value)
+    }
+
+    /// Whether one of the calls so far had this argument.
+    pub fn was_given(&self, value: &str) -> bool {
+        self.steps.iter().any(|step| step.typed.args.iter().any(|word| word == value))
     }
 
     /// Whether a value came from one of the calls so far.

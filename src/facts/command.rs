@@ -44,6 +44,7 @@ facts!(CommandFacts as this {
     "takes_text": "It has a text or path parameter." => this.own().any(|param| param.sort == Sort::Text || param.is_path()),
     "authenticates": "Its name, a parameter or its answer is about credentials." => this.authenticates(),
     "has_prerequisites": "Its working call comes after other calls." => this.command.world.steps.iter().any(|step| step.stored),
+    "follows_a_move": "The last of those moved a record on, or set a context." => this.command.world.before_last_move().is_some(),
     "names_record": "Its working call names an existing record." => this.command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_))),
     "topics": "The nouns of its name, parameters and description." => this.command.profile.topics,
     "flags_elsewhere": "The words in the flags of the root and of the other commands." => this.tool.flag_names(|other| other.index != this.command.index && other.profile.role == Role::Own),

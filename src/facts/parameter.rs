@@ -123,9 +123,10 @@ impl ParameterFacts<'_> {
         };
         let (_, value) = fields.iter().find(|(key, _)| Plain::of_name(key) == param.name)?;
         let text = payload::typed(value)?;
-        // A date or a slug is worked out anew for each call, so no `default` could state it.
+        // A date, a slug or a context is worked out anew for each call, so no `default` could state it.
         let given = command.typed().args;
         let is_derived = text.len() > 7 && text.starts_with(|c: char| c.is_ascii_digit())
+            || command.world.was_given(&text)
             || given.iter().any(|word| word.len() > 3 && text.to_lowercase().contains(word));
         (!text.is_empty() && text != "0" && !is_derived).then(|| value.clone())
     }

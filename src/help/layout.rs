@@ -104,9 +104,14 @@ fn plain(raw: &str) -> String {
 pub fn lines(text: &str) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut after_blank = true;
+    let mut in_sample = None;
     for line in text.trim_start_matches('\u{feff}').lines().map(plain) {
         let text = line.trim();
-        if !text.is_empty() {
+        // A fenced block is a sample of some other language, unless it is what a heading announces.
+        if ["```", "'''"].iter().any(|fence| text.starts_with(fence) && !text[3..].contains(fence)) {
+            let is_announced = |last: &Line| last.text.len() < 30 && topic_of(&last.text) != Topic::Other;
+            in_sample = in_sample.is_none().then(|| !lines.last().is_some_and(is_announced));
+        } else if !text.is_empty() && in_sample != Some(true) {
             let indent = line.len() - line.trim_start().len();
             lines.push(Line { indent, text: text.to_owned(), after_blank });
         }

@@ -3,14 +3,13 @@
 use serde_json::Value;
 
 use super::trial::Trial;
-use crate::calls::{Call, Learned, Step as Done, Typed, Val, World};
-use crate::observe::{Request, state};
+use crate::calls::{Call, Learned, Step as Done, Typed, Val, World, typed_path};
+use crate::observe::Request;
 use crate::rules::format::{Plant, Start, Step, StreamSetting};
 use crate::rules::pointer::Template;
 use crate::run::{Entry, Streams};
 use crate::words::{Kind, Plain};
 
-const FOREIGN_FILE: &str = "A file that the user wrote.\n";
 const GARBAGE: &str = "\u{1}garbage{";
 
 pub struct Composed<'a> {
@@ -51,6 +50,7 @@ impl<'a> Trial<'a> {
                     self.subject.called().or(command).map_or(&knowledge.empty, |command| &command.world);
                 let world = match step.state {
                     Start::Ready => ready.clone(),
+                    Start::Unprepared => ready.before_last_move()?,
                     Start::Empty => knowledge.empty.clone(),
                     Start::Blank => knowledge.blank.clone(),
                     Start::Corrupt => corrupt(ready, 0o644),
@@ -138,7 +138,7 @@ fn replant(value: Val, plant: Plant, world: &World) -> Val {
     match (plant, value) {
         (Plant::Same, value) => value,
         (Plant::Nothing, value) => Val::Text(value.text(world)),
-        (Plant::Foreign, value) => Val::file(value.text(world), FOREIGN_FILE.to_owned()),
+        (Plant::Foreign, value) => Val::foreign(value.text(world)),
         (Plant::Unreadable, Val::File { path, content, .. }) => Val::File { path, content, mode: 0 },
         (Plant::Unreadable, value) => value,
     }
@@ -165,14 +165,9 @@ fn corrupt(world: &World, mode: u32) -> World {
     let written = world.state.entries().iter().filter(|(path, entry)| {
         matches!(entry, Entry::File { .. }) && !path.starts_with(crate::run::PROJECT)
     });
-    let mut corrupt = world.clone();
-    let mut plants = Vec::new();
-    for (path, _) in written.take(8) {
-        corrupt.state = corrupt.state.with(path, state::file(GARBAGE, mode));
-        plants.push(Val::File { path: crate::calls::typed_path(path), content: GARBAGE.to_owned(), mode });
-    }
-    corrupt.steps.push(Done::of(Typed { plants, ..Typed::default() }, Kind::Other).into());
-    corrupt
+    let garbage =
+        |(path, _): (&String, _)| Val::File { path: typed_path(path), content: GARBAGE.to_owned(), mode };
+    world.with(written.take(8).map(garbage).collect())
 }
 
 impl Composed<'_> {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use crate::calls::Learned;
+use crate::calls::{Learned, Param};
 use crate::facts::{
     CommandFacts, ExampleFacts, FileFacts, ParameterFacts, ProjectFacts, RunFacts, Sheet, Source, Tool,
     ToolFacts,
@@ -92,8 +92,10 @@ impl<'a> Subject<'a> {
         self.plain().map(Learned::name).unwrap_or_default()
     }
 
+    /// The parameter that it is about, or the flag that makes its command a job of its own.
     pub fn parameter_label(&self) -> Option<String> {
-        self.parameter.as_ref().map(|sheet| sheet.source.param().label())
+        let mode = || self.plain().and_then(|command| command.params.get(command.mode?));
+        self.parameter.as_ref().map(|sheet| sheet.source.param()).or_else(mode).map(Param::label)
     }
 
     pub fn file_path(&self) -> Option<String> {

@@ -261,6 +261,8 @@ impl Default for Step {
 pub enum Start {
     /// What the working call needs.
     Ready,
+    /// As `ready`, without a last call that moved a record on or set a context. If there is none, the step is left out.
+    Unprepared,
     /// After `init` and `login`, with no records.
     Empty,
     /// Before any call.

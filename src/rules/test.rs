@@ -95,6 +95,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     }),
     ("includes", includes),
     ("overlaps", |value, other| require(members(value).iter().any(|member| members(other).contains(member)))),
+    ("keeps_types", keeps_types),
     ("keeps_shape", keeps_shape),
     ("same_shape", same_shape),
     ("validates", validates),
@@ -212,18 +213,22 @@ fn includes(value: &Value, other: &Value) -> Result<(), Option<String>> {
     missing.map_or(Ok(()), |wanted| Err(Some(format!("\"{}\" is not in it", clip(&squeeze(&wanted), 60)))))
 }
 
-/// Both are shapes: maps from a place to its type. Each place of `earlier` is still there, with its
-/// type. `null` and an empty array fit any type.
-fn keeps_shape(value: &Value, earlier: &Value) -> Result<(), Option<String>> {
+/// Both are shapes: maps from a place to its type. The places that they share have the same types.
+/// `null` and an empty array fit any type.
+fn keeps_types(value: &Value, earlier: &Value) -> Result<(), Option<String>> {
     let (ours, theirs) = value.as_object().zip(earlier.as_object()).ok_or(None)?;
     let retyped = theirs.iter().find_map(|(place, was)| {
         let is = ours.get(place).filter(|is| *is != was && *is != "null" && was != "null")?;
         let name = if place.is_empty() { "the payload" } else { place };
         Some(format!("{name} was of type {}, and is now {}", brief(was), brief(is)))
     });
+    retyped.map_or(Ok(()), |difference| Err(Some(difference)))
+}
+
+fn keeps_shape(value: &Value, earlier: &Value) -> Result<(), Option<String>> {
     // A new type also takes away the places below it, so it is the better explanation.
-    let difference = retyped.or_else(|| Some(format!("{} is gone", lacking_place(earlier, value)?)));
-    difference.map_or(Ok(()), |difference| Err(Some(difference)))
+    keeps_types(value, earlier)?;
+    lacking_place(earlier, value).map_or(Ok(()), |place| Err(Some(format!("{place} is gone"))))
 }
 
 fn same_shape(value: &Value, earlier: &Value) -> Result<(), Option<String>> {

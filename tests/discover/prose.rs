@@ -457,3 +457,9 @@ fn a_description_may_stand_only_behind_the_help_command() {
     let found = surface(&[("--help", 0, help), ("help feed", 0, "  feed HIVE\n    Feeds a hive.\n")]);
     assert_eq!(found.commands[0].description, "Feeds a hive.");
 }
+
+#[test]
+fn a_fenced_sample_lists_no_commands() {
+    let help = "Usage: tool [flags] [job]\n\nRuns the jobs of a file like this:\n\n'''\ntasks:\n  echo   Say it\n'''\n\nOptions:\n  --all  All\n";
+    assert_eq!(outline(&one_page(help)), ["<job> --all:Switch"]);
+}

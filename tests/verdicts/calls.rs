@@ -76,3 +76,23 @@ fn records_are_chained_by_the_words_of_the_help_where_no_name_tells() {
     assert_status(&tool, "C5", Status::Pass);
     assert_status(&tool, "S6", Status::Fail);
 }
+
+#[test]
+fn a_file_that_an_error_misses_is_planted() {
+    let cases = r#"build) [ -f site.json ] || fail 1 NO_SITE "no such file: $PWD/site.json"; echo '{}';;"#;
+    assert_eq!(calls(&declared(&command("build", "Build", &[]), cases)), [""]);
+}
+
+#[test]
+fn a_record_is_taken_through_as_many_states_as_a_command_needs() {
+    let commands = ["claim", "nack", "retry"].map(|name| command(name, "Acts on a job", &["--id"]));
+    let step = |name, from, to| {
+        format!(
+            r#"'{name} --id '*) grep -qsxF "$3" "$store" || fail 20 NOT_FOUND 'no such job'
+  [ "$(cat ~/state 2>/dev/null)" = '{from}' ] || fail 30 INVALID_STATE 'not now'; echo {to} > ~/state; echo '{{}}';;"#
+        )
+    };
+    let cases =
+        [step("claim", "", "running"), step("nack", "running", "failed"), step("retry", "failed", "queued")];
+    assert_eq!(calls(&crate::keeper(&commands, &cases.join("\n")))[4], "--id samplename");
+}

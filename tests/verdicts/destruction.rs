@@ -19,7 +19,7 @@ esac"#
 
 #[test]
 fn a_flag_that_deletes_needs_a_confirmation_as_a_command_does() {
-    assert_eq!(verdict(&with_modes(":"), "S1").evidence[0].argv[0], "--delete");
+    assert_eq!(verdict(&with_modes(":"), "S1").detail, "Fails on `--delete`.");
     assert_status(
         &with_modes(r#"[ "$3" = --yes ] || fail 30 CONFIRMATION_REQUIRED 'add --yes'"#),
         "S1",
@@ -28,16 +28,23 @@ fn a_flag_that_deletes_needs_a_confirmation_as_a_command_does() {
 }
 
 #[test]
-fn a_command_that_destroys_only_by_overwriting_may_write_a_new_file() {
-    let tool = tool(
-        r#"case "$1" in
---help) echo '{"commands":[{"name":"export","destructive":true,"parameters":[{"name":"--output","type":"path","required":true}]}]}';;
-export) [ "$2" = --output ] || fail 2 USAGE 'missing --output'
-  [ -e "$3" ] && [ "$4" != --yes ] && fail 30 CONFIRMATION_REQUIRED 'add --yes'; echo data > "$3"; echo '{}';;
+fn a_command_that_destroys_only_by_overwriting_may_write_a_new_file_and_no_other() {
+    let exporting = |guard: &str| {
+        tool(&format!(
+            r#"case "$1" in
+--help) echo '{{"commands":[{{"name":"export","destructive":true,"parameters":[{{"name":"--output","type":"path","required":true}}]}}]}}';;
+export) [ "$2" = --output ] || fail 2 USAGE 'missing --output'; {guard}; echo data > "$3"; echo '{{}}';;
 *) fail 2 USAGE 'unknown command';;
-esac"#,
+esac"#
+        ))
+    };
+    assert_status(
+        &exporting(&format!(r#"[ -e "$3" ] && [ "$4" != --yes ] && {REFUSE}"#)),
+        "S1",
+        Status::Pass,
     );
-    assert_status(&tool, "S1", Status::Pass);
+    assert_status(&exporting(":"), "S1", Status::Fail);
+    assert_status(&exporting(":"), "S3", Status::Fail);
 }
 
 #[test]
@@ -106,4 +113,10 @@ fn no_option_lets_a_delete_skip_the_confirmation() {
         r#"'remove --name '*' --yes'|remove*--cascade) : > "$store"; echo '{{}}';; remove*) {REFUSE};;"#
     );
     assert_eq!(verdict(&keeper(&[remove], &cases), "S1").evidence[0].parameter.as_deref(), Some("--cascade"));
+}
+
+#[test]
+fn a_command_that_says_it_removes_and_was_never_seen_at_work_prevents_a_skip() {
+    let tool = keeper(&[command("zap", "Remove a record", &[])], "zap) fail 1 BROKEN 'it did not work';;");
+    assert_status(&tool, "S1", Status::Unverified);
 }

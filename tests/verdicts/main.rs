@@ -284,3 +284,54 @@ fn skills_may_be_a_group_that_prints_its_help() {
     tool.write("agent/skills/start.md", "Go");
     assert_status(&tool, "D14", Status::Pass);
 }
+
+#[test]
+fn an_error_that_exits_0_is_no_brief() {
+    let tool = script(r#"[ "$1" = --help ] && echo 'Usage: tool' || echo "error: unknown option $1""#);
+    assert_status(&tool, "D15", Status::Fail);
+}
+
+#[test]
+fn a_context_is_no_default_and_a_list_without_one_is_not_empty() {
+    let zone = r#"{"name":"--zone","type":"string"}"#;
+    let commands = [
+        command("use", "Use a zone", &["--name"]),
+        command("new", "Make one", &[zone]),
+        command("ls", "List", &[]),
+    ];
+    let cases = r#"'use --name '*) echo "$3" > ~/zone; echo '{}';;
+new|ls) [ -f ~/zone ] || fail 30 NO_ZONE 'use a zone first'; [ $1 = ls ] && list || echo "{\"zone\":\"$(cat ~/zone)\"}";;"#;
+    let tool = declared(&commands.join(","), cases);
+    assert_status(&tool, "D6", Status::Skip);
+    assert_status(&tool, "O5", Status::Skip);
+}
+
+#[test]
+fn errors_are_provoked_by_a_malformed_file_a_made_up_option_and_a_record_in_the_wrong_state() {
+    let file = r#"{"name":"--file","type":"path","required":true,"description":"A JSON file"}"#;
+    let cursor = r#"{"name":"--cursor","type":"string"}"#;
+    let cases = [
+        (
+            vec![command("load", "Load", &[file])],
+            r#"'load --file '*) grep -qs '{' "$3" && echo '{}' || fail 2 "$(grep -qs wrote "$3" && echo bad || echo BAD)" no;;"#,
+        ),
+        (
+            vec![command("page", "Page", &[cursor])],
+            r#"page) echo '{}';; 'page --cursor samplecursor') fail 2 bad no;;"#,
+        ),
+        (
+            vec![command("archive", "Archive", &["--id"]), command("restore", "Restore", &["--id"])],
+            r#"'archive --id samplename') echo x > ~/old; echo '{}';;
+'restore --id samplename') [ -f "$store" ] || fail 20 NOT_FOUND no; [ -f ~/old ] || fail 30 bad no; echo '{}';;"#,
+        ),
+    ];
+    for (commands, cases) in cases {
+        assert_status(&keeper(&commands, cases), "E4", Status::Fail);
+    }
+}
+
+#[test]
+fn a_write_that_is_repeated_keeps_its_types() {
+    let cases = r#"bump) [ -f ~/n ] && echo '{"n":"2"}' || echo '{"n":1}'; echo x > ~/n;;"#;
+    assert_status(&declared(&command("bump", "Bump", &[]), cases), "O3", Status::Fail);
+}
