@@ -151,10 +151,10 @@ lists!(Roles: help, version, completions, skills, feedback);
 lists!(CommandWords: surely_destructive, batch, exports, documents, streams, stdin, authentication, permission_keys,
     output_keys, stream_keys, limit_keys, limit_phrases, filler, also_nouns);
 lists!(ParameterWords: reserved, modes, identifiers, free_text, queries, files, folders, doubtful_paths,
-    maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, not_paths, outputs, numbers, count_openings, credentials,
+    maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, not_paths, outputs, numbers, count_openings, json_openings, credentials,
     not_credentials, personal, paging, passthrough, output_forms);
 lists!(ResponseWords: envelope, side_lists, volatile_keys, error_keys, log_keys, scratch_files, scratch_endings, program_files);
-lists!(ErrorWords: missing, unknown_flag, crash, cannot_start, kernel_refusal);
+lists!(ErrorWords: missing, wants_integer, unknown_flag, crash, cannot_start, kernel_refusal);
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -144,9 +144,16 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
         ValueKind::File => Sort::File,
         ValueKind::Folder => Sort::Folder,
         ValueKind::Json => Sort::Json,
-        ValueKind::Text if name.as_str() == "json input" => Sort::Json,
+        ValueKind::Text if takes_json(found, name) => Sort::Json,
         ValueKind::Text => path_sort(found, name).or_else(|| number_sort(found, name)).unwrap_or(Sort::Text),
     }
+}
+
+fn takes_json(found: &Parameter, name: &Plain) -> bool {
+    let (words, description) = (&WORDS.parameters, Plain::of(&found.description));
+    let says_so = name.words().next_back() == Some("json") && !found.value_optional
+        || words.json_openings.open(&description);
+    name.as_str() == "json input" || says_so && !words.file_words.occur_in(&description)
 }
 
 /// Prose often gives no type. JSON that says "string" is believed.
@@ -227,6 +234,8 @@ mod tests {
             ("group", "Group by directory", Sort::Text),
             ("file to decrypt", "", Sort::File),
             ("indent", "The number of spaces", Sort::Integer),
+            ("item_json", "The item to add", Sort::Json),
+            ("args", "JSON array of arguments", Sort::Json),
             ("limit", "", Sort::Integer),
         ];
         for (name, description, sort) in cases {

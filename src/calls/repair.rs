@@ -266,8 +266,9 @@ fn change_blamed_value(command: &mut Learned, clue: &Clue) -> bool {
     let Some(index) = clue.blamed(command).filter(|_| !clue.says_unknown_flag()) else { return false };
     let is_text = command.params[index].sort == Sort::Text;
     let is_untouched = command.call.value(index) == values::candidates(command, index).first();
-    if is_text && clue.class == Class::NotFound && WORDS.parameters.file_words.occur_in(&clue.plain) {
-        command.params[index].sort = Sort::File;
+    let wants_file = clue.class == Class::NotFound && WORDS.parameters.file_words.occur_in(&clue.plain);
+    if is_text && (wants_file || WORDS.errors.wants_integer.occur_in(&clue.plain)) {
+        command.params[index].sort = if wants_file { Sort::File } else { Sort::Integer };
         command.add(index);
         return true;
     }

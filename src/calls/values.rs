@@ -251,8 +251,9 @@ pub fn has_format(param: &Param) -> bool {
 fn sample(param: &Param) -> Option<&'static ValueSample> {
     let name = Plain::of_name(&format!("{} {}", param.found.name, param.found.placeholder));
     let description = Plain::of(&param.found.description);
-    let by_name =
-        SAMPLES.values.iter().find(|sample| sample.names.occur_in(&name) && !name.as_str().contains("name"));
+    // Neither a host's name nor an email's id has the format of one.
+    let is_a_label = name.as_str().contains("name") || param.name.as_str().ends_with(" id");
+    let by_name = SAMPLES.values.iter().find(|sample| sample.names.occur_in(&name) && !is_a_label);
     by_name.or_else(|| SAMPLES.values.iter().find(|sample| sample.phrases.occur_in(&description)))
 }
 
@@ -321,7 +322,7 @@ fn example(param: &Param) -> Option<String> {
 }
 
 pub fn example_in(text: &str) -> Option<String> {
-    let (_, rest) = ["e.g.", "for example", "such as", " like ", "xample:"]
+    let (_, rest) = ["e.g.", "for example", "such as", " like ", "xample:", "choose from"]
         .iter()
         .find_map(|mark| text.split_once(mark))?;
     let word = rest

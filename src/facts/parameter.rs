@@ -36,7 +36,7 @@ facts!(ParameterFacts as this {
     "mode": "It is a mode flag that the spec names." => this.param().is_mode(),
     "json_input": "It is `--json-input`." => this.param().is_json_input(),
     "credential": "It is meant for a credential." => this.param().is_credential(),
-    "personal": "It is named for personal data." => WORDS.parameters.personal.occur_in(&this.param().name),
+    "personal": "It is named for personal data." => WORDS.parameters.personal.occur_in(&this.param().name) && !this.param().name.as_str().ends_with(" id"),
     "shapes_output": "It asks for another form of output." => this.shapes_output(),
     "in_call": "The command's working call has it." => this.plain.call.value(this.index).is_some(),
     "lookup": "It names the record that the command acts on." => this.plain.looked_up() == Some(this.index),

@@ -62,6 +62,8 @@ pub fn enclosed(token: &str) -> Option<(char, &str)> {
 
 /// Whether a word could be typed as a command.
 pub fn is_name(word: &str) -> bool {
+    // Some tools mark their shortcuts, as in `+send`.
+    let word = word.strip_prefix('+').filter(|rest| rest.starts_with(char::is_lowercase)).unwrap_or(word);
     word.len() <= 64
         && word.starts_with(|c: char| c.is_ascii_alphanumeric())
         && word.ends_with(|c: char| c.is_ascii_alphanumeric())

@@ -187,6 +187,18 @@ mod tests {
     }
 
     #[test]
+    fn a_failure_is_placed_on_the_command_that_its_evidence_shows() {
+        let place = Place { command: "add".into(), parameter: "--name".into() };
+        let placed = |command: &str, parameter: Option<&str>| {
+            let (command, parameter) = (command.to_owned(), parameter.map(str::to_owned));
+            let evidence = Evidence { command, parameter, ..Evidence::default() };
+            place.of_ruling(&Ruling::Fail(evidence.into())).into_owned()
+        };
+        assert_eq!(placed("list", None), Place::command("list"));
+        assert_eq!([placed("add", None), placed("list", Some("--global"))], [place.clone(), place.clone()]);
+    }
+
+    #[test]
     fn three_places_are_named_and_the_rest_counted() {
         let named = |commands: &str| places(&Vec::from_iter(commands.split(' ').map(Place::command)));
         assert_eq!(named(""), "on the tool");

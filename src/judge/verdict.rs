@@ -199,6 +199,16 @@ mod tests {
     }
 
     #[test]
+    fn a_waiver_that_matches_nothing_is_not_used() {
+        let rule = toml::from_str("id = 'T1'\nname = 'n'\nwhy = 'w'\nfix = 'f'").unwrap();
+        let waivers = [toml::from_str("rule = 'T1'\ncommand = 'c'\nreason = 'r'").unwrap()];
+        let mut tally = Tally::default();
+        tally.add(&Place::command("a"), "family", fail(), false);
+        tally.add(&Place::command("b"), "family", blocked(), false);
+        assert_eq!(Verdict::reach(&rule, vec![tally], None, &waivers).waived, []);
+    }
+
+    #[test]
     fn a_waiver_covers_a_doubt_and_changes_no_pass() {
         assert_eq!(reach(vec![("a", blocked())], None, "rule = 'T1'").0, Outcome::Waived);
         assert_eq!(reach(vec![("a", Ruling::Pass)], None, "rule = 'T1'").0, Outcome::Held(1));

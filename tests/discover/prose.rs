@@ -463,3 +463,11 @@ fn a_fenced_sample_lists_no_commands() {
     let help = "Usage: tool [flags] [job]\n\nRuns the jobs of a file like this:\n\n'''\ntasks:\n  echo   Say it\n'''\n\nOptions:\n  --all  All\n";
     assert_eq!(outline(&one_page(help)), ["<job> --all:Switch"]);
 }
+
+#[test]
+fn a_shortcut_with_a_plus_is_a_command() {
+    assert_eq!(
+        names(&one_page("Usage: tool COMMAND\n\nCommands:\n  feed  Feed them\n  +all  Feed all\n")),
+        ["feed", "+all"]
+    );
+}

@@ -96,3 +96,11 @@ fn a_record_is_taken_through_as_many_states_as_a_command_needs() {
         [step("claim", "", "running"), step("nack", "running", "failed"), step("retry", "failed", "queued")];
     assert_eq!(calls(&crate::keeper(&commands, &cases.join("\n")))[4], "--id samplename");
 }
+
+#[test]
+fn an_error_may_ask_for_an_integer_or_for_the_only_choice() {
+    let commands = [command("move", "Move", &["--gap"]), command("sign", "Sign", &["--form"])].join(",");
+    let cases = r#"'move --gap 1'|'sign --form graph') echo '{}';; 'move --gap '*) fail 2 BAD '--gap: invalid int value';;
+        'sign --form '*) fail 2 BAD "--form: invalid choice (choose from 'graph')";;"#;
+    assert_eq!(calls(&declared(&commands, cases)), ["--gap 1", "--form graph"]);
+}
