@@ -24,7 +24,16 @@ fn variant(name: &str) -> String {
     name.split('-').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
 }
 
+/// Relocating the tables of a position-independent binary takes a third of the time of `--help`.
+fn link_at_a_fixed_address() {
+    let setting = |name| env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
+    if setting("OS") == "linux" && setting("ENV") == "gnu" && !setting("FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
+    link_at_a_fixed_address();
     println!("cargo::rerun-if-changed=rules");
     for embedded in ["data/probes", "data/recipes", "agent"] {
         println!("cargo::rerun-if-changed={embedded}");

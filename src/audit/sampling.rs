@@ -3,6 +3,7 @@
 use super::setup::Setup;
 use crate::calls::{Knowledge, Learned, Role};
 use crate::surface::Surface;
+use crate::terms::Level;
 use crate::words::Kind;
 
 /// The commands or groups whose help is worth reading, given only the root's.
@@ -10,7 +11,7 @@ pub fn pages(setup: &Setup, outline: &Surface) -> Vec<String> {
     let known = Knowledge::unlearned(&setup.target.name, outline, &setup.config);
     let is_needed = |command: &&Learned| {
         let is_called_anyway = matches!(command.profile.kind, Kind::Init | Kind::Login)
-            || command.profile.role == Role::Feedback;
+            || command.profile.role == Role::Feedback && setup.required_level() == Some(Level::AgentNative);
         is_called_anyway && command.command.declared.is_none()
     };
     one_of_each(known.listed())

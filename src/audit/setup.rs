@@ -77,7 +77,10 @@ impl<'a> Setup<'a> {
         let mut plan = Plan::new(&self.catalogue, self.selected_rules()?);
         if self.extent() == Extent::Quick && self.options.selection.is_empty() {
             let required = self.required_level().unwrap_or(Level::AgentFriendly).layers();
-            plan.economise(|rule| rule.layer == Layer::Custom || required.contains(&rule.layer));
+            for planned in &mut plan.checks {
+                let layer = plan.rules[planned.rule].layer;
+                planned.is_spare = layer != Layer::Custom && !required.contains(&layer);
+            }
         }
         Ok(plan)
     }

@@ -47,7 +47,13 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
     let help = Arc::new(prober.help());
     ensure_it_starts(&target.name, &help)?;
 
-    let (surface, mut knowledge, mut wanted) = find_commands(setup, &prober)?;
+    let asks_version =
+        may_call && plan.is_some() && (setup.extent() != Extent::Narrowed || setup.baseline.is_some());
+    let (commands, stated) = rayon::join(
+        || find_commands(setup, &prober),
+        || if asks_version { ask_version(&prober, &help, &target.name) } else { Ok(None) },
+    );
+    let (surface, mut knowledge, mut wanted) = commands?;
     let project = target.project_root.clone().map(|root| Project { root });
     let skills = help.response().map(|help| payload::strings(&help["skills"]).join("\n"));
     add_examples(&mut knowledge, project.iter().flat_map(Project::agent_texts).chain(skills), &target.name);
@@ -60,14 +66,11 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
     let commands = &knowledge.commands;
     wanted.retain(|&index| commands[index].mode.is_none() || commands[index].profile.destructive);
 
-    let asks_version =
-        may_call && plan.is_some() && (setup.extent() != Extent::Narrowed || setup.baseline.is_some());
-    let stated = if asks_version { ask_version(&prober, &help, &target.name)? } else { None };
     let own_file =
         |project: &Project| Some(target.file.strip_prefix(&project.root).ok()?.to_str()?.to_owned());
     let tool = Tool {
         name: target.name.clone(),
-        version: stated.or_else(|| help.response().and_then(facts::declared_version)),
+        version: stated?.or_else(|| help.response().and_then(facts::declared_version)),
         file: project.as_ref().and_then(own_file),
         startup: prober.startup(),
         baseline: setup.baseline.clone(),

@@ -54,6 +54,7 @@ impl Learned {
     pub(super) fn progress(&self) -> u8 {
         match self.observation().map(|run| run.class()) {
             None | Some(Class::Usage) => 0,
+            Some(Class::Confirmation) if self.call.confirmation.is_some() => 3,
             Some(Class::Confirmation) => 1,
             Some(Class::Conflict) => 3,
             Some(_) => 2,

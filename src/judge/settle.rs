@@ -32,7 +32,7 @@ pub fn rule(verdict: &Verdict, tool: &Tool) -> String {
             "The sandbox denied a path {place}. Point the tool at its home or working folder with [env] in \
              cli-audit.toml."
         ),
-        Some(Obstacle::Quick) => "A quick audit does not reach it. Run one without --depth quick.".to_owned(),
+        Some(Obstacle::Quick) => "A quick audit does not reach it. Raise --require, or run one without --depth quick.".to_owned(),
         Some(Obstacle::NoHelp) => NO_HELP.to_owned(),
         None if !tool.surface.known => NO_HELP.to_owned(),
         None => verdict.rule.settle.clone().unwrap_or_else(|| {

@@ -25,7 +25,7 @@ pub struct Planned<'a> {
     pub steps: BTreeSet<&'a str>,
     /// It cannot be judged without the project. A check whose `when` asks about the project can.
     pub reads_project: bool,
-    /// It cannot close the gate of a quick audit, and is made only where it costs little.
+    /// It cannot close the gate of a quick audit, and only reads the runs that are made for others.
     pub is_spare: bool,
 }
 
@@ -102,22 +102,11 @@ impl<'a> Plan<'a> {
 
     /// The commands that the needed steps call by name.
     pub fn named_commands(&self) -> impl Iterator<Item = &'a str> {
-        let steps = self.families.iter().flat_map(|used| used.steps_for(self, &used.readers));
+        let steps = self.families.iter().flat_map(|used| {
+            let readers = used.readers.iter().copied().filter(|&reader| !self.checks[reader].is_spare);
+            used.steps_for(self, &Vec::from_iter(readers))
+        });
         steps.filter_map(|step| step.command.as_deref())
-    }
-
-    /// Has the rules that are not `needed` judged only where that takes few runs.
-    pub fn economise(&mut self, is_needed: impl Fn(&Rule) -> bool) {
-        const MOST_STEPS: usize = 2;
-        self.checks.iter_mut().for_each(|planned| planned.is_spare = !is_needed(self.rules[planned.rule]));
-        let mut families = std::mem::take(&mut self.families);
-        for used in &mut families {
-            let is_kept = |&reader: &usize| {
-                !self.checks[reader].is_spare || used.steps_for(self, &[reader]).len() <= MOST_STEPS
-            };
-            used.readers = used.readers.iter().copied().filter(is_kept).collect();
-        }
-        self.families = families;
     }
 }
 

@@ -25,10 +25,10 @@ struct Offer {
     key: Key,
     readers: Vec<usize>,
     is_doubtful: bool,
-    /// Its parameter must be added to the call, which takes a run of its own.
-    adds_a_parameter: bool,
-    /// A refusal there needs a control run.
-    names_record: bool,
+    /// Its parameter is not in the call, or names a record, so a refusal needs a control run.
+    needs_control: bool,
+    /// The tool lacks the command that it starts with, so it runs nothing.
+    is_free: bool,
 }
 
 impl Offer {
@@ -39,8 +39,12 @@ impl Offer {
             readers: readers.to_vec(),
             is_doubtful: trial.obstacle.is_some()
                 || trial.subject.plain().is_some_and(|command| !command.works()),
-            adds_a_parameter: fact("in_call") == Some(false),
-            names_record: fact("names_record") == Some(true),
+            needs_control: fact("in_call") == Some(false) || fact("names_record") == Some(true),
+            is_free: trial
+                .family
+                .steps
+                .first()
+                .is_some_and(|step| step.command.is_some() && trial.compose(step).is_none()),
         })
     }
 }
@@ -53,13 +57,12 @@ impl Sample {
         for unit in units {
             offers.extend(unit.run(context, &work)?.into_iter().flatten());
         }
-        offers.sort_by_key(|offer| (offer.is_doubtful, offer.adds_a_parameter || offer.names_record));
+        offers.sort_by_key(|offer| (offer.is_doubtful, offer.needs_control));
         // A rule's first probe is its most telling. A tag only makes a rule listen to those of others.
         let first_offer = |check: usize| {
             let planned = &plan.checks[check];
-            let fits = |offer: &&Offer| {
-                offer.readers.contains(&check) && !(planned.is_spare && offer.adds_a_parameter)
-            };
+            let fits =
+                |offer: &&Offer| offer.readers.contains(&check) && (offer.is_free || !planned.is_spare);
             let mut families = planned.check.on.iter().filter(|_| !planned.steps.is_empty());
             families.find_map(|family| offers.iter().filter(fits).find(|offer| offer.key.0 == *family))
         };

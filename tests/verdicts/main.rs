@@ -160,7 +160,7 @@ fn a_quick_audit_finds_a_fault_with_few_probes_and_awards_no_level() {
     let clean = quick(&[]);
     assert!(clean.gate.passed && clean.certification.level.is_none());
     assert!(
-        clean.run.probes < 55 && clean.summary.passed > 75,
+        clean.run.probes < 35 && clean.summary.passed > 55,
         "{:?} in {} probes",
         clean.summary,
         clean.run.probes
@@ -334,4 +334,12 @@ fn errors_are_provoked_by_a_malformed_file_a_made_up_option_and_a_record_in_the_
 fn a_write_that_is_repeated_keeps_its_types() {
     let cases = r#"bump) [ -f ~/n ] && echo '{"n":"2"}' || echo '{"n":1}'; echo x > ~/n;;"#;
     assert_status(&declared(&command("bump", "Bump", &[]), cases), "O3", Status::Fail);
+}
+
+#[test]
+fn a_quick_audit_probes_for_the_level_that_is_required() {
+    let tool = notes(&["no-human-mode"]);
+    let quick = |require| audit(&Options { depth: Some(Depth::Quick), require, ..tool.options() });
+    assert_eq!(quick(None).rule("O6").unwrap().status, Status::Unverified);
+    assert!(quick(Some(cli_audit::Level::AgentReady)).gate.blocking.contains(&"O6".to_owned()));
 }
