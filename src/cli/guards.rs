@@ -104,8 +104,8 @@ fn check_path(path: &Path) -> Result<()> {
         ));
     }
     // A link with a harmless name reads the same secret.
-    let is_secret = has_secret_name(path) || path.canonicalize().is_ok_and(|real| has_secret_name(&real));
-    if is_secret && !path.is_dir() {
+    let leads_to_one = path.canonicalize().is_ok_and(|real| has_secret_name(&real) && !real.is_dir());
+    if leads_to_one || has_secret_name(path) && !path.to_string_lossy().ends_with('/') {
         return Err(secret_file(path));
     }
     Ok(())
@@ -120,7 +120,8 @@ fn secret_file(path: &Path) -> Error {
     usage::error(
         "SENSITIVE_PATH",
         format!("{} is named like a file of secrets (*.env, *.key, *.pem)", path.display()),
-        "Use a file with another name. If the target needs this one, name it in `target` of cli-audit.toml.",
+        "Use a file with another name, or end a folder's name in /. If the target needs this file, name it in \
+         `target` of cli-audit.toml.",
     )
 }
 

@@ -73,6 +73,9 @@ fn each_form_of_a_guarded_value_is_refused_and_no_key_is_quoted() {
             .call(&format!("issue create --type bug --message-file {path}"))
             .refusal(2, "SENSITIVE_PATH");
     }
+    std::fs::create_dir(workspace.path("rules.env")).unwrap();
+    workspace.call("rules --rules-dir rules.env").refusal(2, "SENSITIVE_PATH");
+    assert!(!workspace.call("rules --rules-dir rules.env/").stderr.contains("SENSITIVE_PATH"));
     workspace.call("check .././../tool").refusal(2, "PATH_TRAVERSAL");
     workspace.call("check --command 'a\nb'").refusal(2, "CONTROL_CHARACTER");
     workspace.call(&format!("check {}", "a".repeat(9000))).refusal(2, "ARGUMENT_TOO_LONG");
