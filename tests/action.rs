@@ -61,9 +61,7 @@ impl Runner {
 
     fn step(&self, script: &str, variables: &[(&str, &str)]) -> Step {
         ["output", "summary"].iter().for_each(|file| self.write(file, ""));
-        let output = Command::new("bwrap")
-            .args("--dev-bind / / --unshare-user --disable-userns --cap-drop ALL --uid 1000".split(' '))
-            .arg(Path::new(ROOT).join("action").join(script))
+        let output = common::as_on_a_runner(Path::new(ROOT).join("action").join(script))
             .current_dir(self.path("workspace"))
             .envs([("GITHUB_ACTIONS", "true"), ("GITHUB_ACTION_PATH", ROOT)])
             .envs([
@@ -77,7 +75,7 @@ impl Runner {
             .env("RUNNER_TEMP", self.path("temp"))
             .envs(variables.iter().copied())
             .output()
-            .expect("bubblewrap is needed to imitate a runner");
+            .unwrap();
         let read = |name| fs::read_to_string(self.path(name)).unwrap();
         let pair = |line: &str| line.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
         Step {

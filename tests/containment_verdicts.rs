@@ -27,18 +27,7 @@ fn the_verdicts_are_the_same_without_namespaces_and_on_an_old_landlock() {
 
     let mut old_kernel = Command::new(CLI_AUDIT);
     old_kernel.env(Ceiling::VARIABLE, "landlock=4,no-namespaces");
-    let mut machines = vec![old_kernel];
-    let as_on_a_runner = "--dev-bind / / --unshare-user --disable-userns --cap-drop ALL --uid 1000";
-    let bwrap = |program| {
-        let mut command = Command::new("bwrap");
-        command.args(as_on_a_runner.split(' ')).arg(program);
-        command
-    };
-    // Where this fails, the machine has no user namespaces to take away.
-    if bwrap("true").output().is_ok_and(|output| output.status.success()) {
-        machines.push(bwrap(CLI_AUDIT));
-    }
-    for machine in machines {
+    for machine in [old_kernel, common::as_on_a_runner(CLI_AUDIT)] {
         let (seen, sandbox) = report(machine, &tool);
         assert!(sandbox.contains("read-only project"), "{sandbox}");
         assert_eq!(seen, expected, "under {sandbox}");

@@ -122,6 +122,9 @@ fn bash_completes_the_flags_and_values_of_a_command() {
 
 #[test]
 fn zsh_loads_its_completions() {
+    if Command::new("zsh").arg("--version").output().is_err() {
+        return eprintln!("skipped: there is no zsh");
+    }
     let workspace = Workspace::new();
     workspace.write("script", &workspace.call("completions zsh").stdout);
     let load = r#"autoload compinit; compinit -u -D; source "$0"; echo $_comps[cli-audit]"#;

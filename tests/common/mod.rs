@@ -4,6 +4,7 @@
 
 pub mod table;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 
 use cli_audit::options::Options;
 use cli_audit::report::{Report, RuleResult};
+use cli_audit::run::Ceiling;
 use cli_audit::terms::Status;
 use tempfile::TempDir;
 
@@ -133,3 +135,20 @@ pub static NOTES_SOURCE: LazyLock<String> = LazyLock::new(|| {
     let files = fs::read_dir(fixture("notes/src")).unwrap();
     files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect()
 });
+
+/// Starts a program as a GitHub runner would: with no privileges and no user namespaces.
+/// Where bubblewrap is missing or cannot run, cli-audit is told to do without namespaces.
+pub fn as_on_a_runner(program: impl AsRef<OsStr>) -> Command {
+    let bwrap = |program: &OsStr| {
+        let mut command = Command::new("bwrap");
+        command.args("--dev-bind / / --unshare-user --disable-userns --cap-drop ALL --uid 1000".split(' '));
+        command.arg(program);
+        command
+    };
+    if bwrap("true".as_ref()).output().is_ok_and(|output| output.status.success()) {
+        return bwrap(program.as_ref());
+    }
+    let mut command = Command::new(program);
+    command.env(Ceiling::VARIABLE, "no-namespaces");
+    command
+}
