@@ -31,6 +31,11 @@ fn audit_under(tool: &Tool, edition: Edition, rules: &[&str]) -> Report {
     audit(&Options { spec: Some(edition), selection, ..tool.options() })
 }
 
+/// Edition 0.2 has a tool store feedback in its project, which stays unverified without namespaces.
+fn could_not_store_feedback(report: &Report) -> bool {
+    report.spec_version == Edition::V0_2 && report.run.sandbox.contains("read-only project")
+}
+
 fn mismatches(difference: &Difference) -> Vec<String> {
     let Difference { rule, switches, holds, fails, absent } = difference;
     let tool = notes(&switches.iter().map(String::as_str).collect::<Vec<_>>());
@@ -43,7 +48,11 @@ fn mismatches(difference: &Difference) -> Vec<String> {
         let edition = (*edition)?;
         // A rule that the edition lacks cannot be selected.
         let selected: &[&str] = if Some(edition) == *absent { &[] } else { &[rule] };
-        let status = audit_under(&tool, edition, selected).rule(rule).map(|result| result.status);
+        let report = audit_under(&tool, edition, selected);
+        let stores_feedback = switches.iter().any(|switch| switch == "feedback-in-project");
+        let withheld = stores_feedback && could_not_store_feedback(&report);
+        let expected = if withheld { &[Some(Status::Unverified)] } else { expected };
+        let status = report.rule(rule).map(|result| result.status);
         let mismatch = format!("{rule} with {switches:?} under {edition} is {status:?}, not {expected:?}");
         (!expected.contains(&status)).then_some(mismatch)
     };
@@ -60,9 +69,14 @@ fn each_difference_holds_under_one_edition_and_fails_under_the_other() {
 fn a_tool_written_for_an_edition_is_agent_native_under_it() {
     for (switch, edition) in [("edition-strict", Edition::V0_1Strict), ("edition-0.2", Edition::V0_2)] {
         let report = audit_under(&notes(&[switch]), edition, &[]);
-        let blocking = with_status(&report, Status::Fail).chain(with_status(&report, Status::Unverified));
-        assert_none(blocking.map(|rule| format!("{} under {edition}: {}", rule.id, rule.detail)).collect());
-        assert_eq!(report.certification.level, Some(Level::AgentNative));
+        let named = |status| {
+            with_status(&report, status).map(|rule| format!("{} under {edition}: {}", rule.id, rule.detail))
+        };
+        assert_none(named(Status::Fail).collect());
+        if !could_not_store_feedback(&report) {
+            assert_none(named(Status::Unverified).collect());
+            assert_eq!(report.certification.level, Some(Level::AgentNative));
+        }
     }
 }
 
