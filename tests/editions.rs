@@ -28,7 +28,8 @@ struct Difference {
 
 fn audit_under(tool: &Tool, edition: Edition, rules: &[&str]) -> Report {
     let selection = Selection { rules: rules.iter().map(|&id| id.into()).collect(), ..Selection::default() };
-    audit(&Options { spec: Some(edition), selection, ..tool.options() })
+    // Several jobs, because `long-call` sleeps in each probe.
+    audit(&Options { spec: Some(edition), selection, jobs: Some(8), ..tool.options() })
 }
 
 /// Edition 0.2 has a tool store feedback in its project, which stays unverified without namespaces.
