@@ -99,7 +99,8 @@ impl<'a> Script<'a> {
         let folder = if climbs {
             "mkdir -p \"$h/w/a/b\" && cd \"$h/w/a/b\" || exit"
         } else {
-            "cd \"$(mktemp -d)\" || exit"
+            // Named as in the sandbox, since a tool may name a project after its folder.
+            "cd \"$(mktemp -d)\" && mkdir b && cd b || exit"
         };
         let remark = needs_plain_user.then_some(": run this as a plain user");
         remark.into_iter().chain(["export h=$(mktemp -d)", folder]).collect()

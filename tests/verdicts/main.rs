@@ -147,6 +147,22 @@ esac"#
 }
 
 #[test]
+fn the_line_in_the_evidence_runs_in_a_folder_named_as_in_the_audit() {
+    let tool = tool(
+        r#"case "$1" in
+--help) printf 'Usage: tool COMMAND\n\nCommands:\n  list    List all\n  status  Show the status\n';;
+list|status) echo "in ${PWD##*/}";;
+*) fail 2 USAGE 'unknown command';;
+esac"#,
+    );
+    let evidence = verdict(&tool, "O1").evidence.pop().unwrap();
+    let repeated =
+        Command::new("sh").args(["-c", &evidence.reproduce]).env("TMPDIR", tool.root()).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&repeated.stdout).trim(), evidence.stdout.trim());
+    assert!(evidence.stdout.starts_with("in "), "{}", evidence.stdout);
+}
+
+#[test]
 fn one_rule_on_one_command_runs_only_what_it_needs() {
     let selection =
         Selection { rules: vec!["G1".into()], commands: vec!["note list".into()], ..Selection::default() };
