@@ -50,6 +50,10 @@ pub struct Parameter {
     pub value_optional: bool,
     /// The value must be joined with `=`.
     pub joined: bool,
+    /// What the value must open with, such as the `@` of `@<id>`.
+    pub sigil: Option<char>,
+    /// It belongs to the root or to a group, and stands before the command's word at this place.
+    pub before_word: Option<usize>,
     /// Its closed set of values, from a declaration or from its description.
     pub choices: Vec<String>,
     /// Its default, from a declaration or from its description.

@@ -76,9 +76,9 @@ impl Phrases {
         self.0.iter().any(|phrase| text.0.starts_with(phrase))
     }
 
-    /// Whether the text's last word is one of them.
+    /// Whether the text's last word is one of them. In `ID 2`, that is `ID`.
     pub fn end(&self, text: &Plain) -> bool {
-        text.words().next_back().is_some_and(|word| self.has(word))
+        text.words().rfind(|word| word.parse::<u8>().is_err()).is_some_and(|word| self.has(word))
     }
 
     /// Whether the whole text is one of the phrases.
@@ -148,13 +148,14 @@ macro_rules! lists {
 }
 
 lists!(Roles: help, version, completions, skills, feedback);
-lists!(CommandWords: surely_destructive, batch, exports, documents, streams, stdin, authentication, permission_keys,
+lists!(CommandWords: surely_destructive, batch, exports, documents, streams, writing, reading, shell_scripts, stdin, authentication, permission_keys,
     output_keys, stream_keys, limit_keys, limit_phrases, filler, also_nouns);
-lists!(ParameterWords: reserved, modes, identifiers, free_text, queries, files, folders, doubtful_paths,
+lists!(ParameterWords: reserved, modes, identifiers, counters, free_text, queries, files, folders, doubtful_paths,
     maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, not_paths, outputs, numbers, count_openings, json_openings, credentials,
     not_credentials, personal, paging, passthrough, output_forms);
 lists!(ResponseWords: envelope, side_lists, volatile_keys, error_keys, log_keys, scratch_files, scratch_endings, program_files);
-lists!(ErrorWords: missing, wants_integer, unknown_flag, crash, cannot_start, kernel_refusal);
+lists!(ErrorWords: missing, wants_integer, wants_operand, exclusive, wants_folder, not_a_folder, not_a_file, lacks_state, openings, help_hints,
+    unknown_flag, crash, cannot_start, kernel_refusal);
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -120,6 +120,7 @@ proptest! {
             stdin: None, setup: vec![vec![text.clone()]],
             problem: Some(text.clone()),
             attempt: vec![text.clone()],
+argv: Vec::new(),
         };
         let commands = vec![command(text.clone(), None), command(format!("{text}2"), Some(vec![text.clone()]))];
         let discovery = Discovery { tool: text.clone(), calls_tried: true, first_word_is_data: false, global_parameters: Vec::new(), commands };

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Installs real tools, runs cli-audit on each, and compares the commands found with those listed.
 
-Exits 1 when a run breaks, a command is invented, or fewer than 98% of the listed ones are found.
+Exits 1 when a run breaks, a command is invented, fewer than 98% of the listed ones are found, or a
+verdict differs from that of the binary given with --against.
 """
 
 import argparse
@@ -53,21 +54,34 @@ class Score:
         ).rstrip()
 
 
-def result(action: str, program: str, options: argparse.Namespace) -> dict[str, Any]:
-    """Runs cli-audit, and keeps its output beside the tools so that verdicts can be repeated."""
+def output(binary: Path, action: str, program: str, folder: Path) -> bytes:
     done = subprocess.run(
-        [options.binary, action, program],
+        [binary, action, program],
         capture_output=True,
         stdin=subprocess.DEVNULL,
-        cwd=options.folder,
+        cwd=folder,
         timeout=HANG_SECONDS,
         check=False,
     )
     if not done.stdout:
         raise OSError(f"{action} exited {done.returncode}: {done.stderr[-300:]!r}")
+    return done.stdout
+
+
+def result(action: str, program: str, options: argparse.Namespace) -> dict[str, Any]:
+    """Runs cli-audit, and keeps its output beside the tools so that verdicts can be repeated."""
+    printed = output(options.binary, action, program, options.folder)
     report = options.folder / "reports" / f"{Path(program).name}.{action}.json"
-    report.write_bytes(done.stdout)
-    return dict(json.loads(done.stdout)["result"])
+    report.write_bytes(printed)
+    return dict(json.loads(printed)["result"])
+
+
+def changed_verdicts(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
+    old, new = (
+        {rule["id"]: rule["status"] for each in report["dimensions"] for rule in each["rules"]}
+        for report in (before, now)
+    )
+    return [f"{id} was {old[id]}, is {new[id]}" for id in old if old[id] != new[id]]
 
 
 def measure(tool: Tool, options: argparse.Namespace) -> Score:
@@ -82,12 +96,15 @@ def measure(tool: Tool, options: argparse.Namespace) -> Score:
         score.missed, score.invented = sorted(listed - found), sorted(found - listed)
         if discovery["first_word_is_data"] != tool.first_word_is_data:
             score.faults.append("first_word_is_data is wrong")
-        if options.audit:
+        if options.audit or options.against:
             report = result("check", program, options)
             summary, coverage = report["summary"], report["coverage"]
             score.working, score.leaves = coverage["exercised"], coverage["commands"]
             score.passed, score.failed = summary["passed"], summary["failed"]
         score.seconds = time.monotonic() - start
+        if options.against:
+            earlier = output(options.against.resolve(), "check", program, options.folder)
+            score.faults += changed_verdicts(json.loads(earlier)["result"], report)
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         score.faults.append(repr(str(error)))
     return score
@@ -98,6 +115,9 @@ def main() -> int:
     parser.add_argument("folder", type=Path, help="where to install the tools")
     parser.add_argument("names", nargs="*", help="the tools to run (default: all)")
     parser.add_argument("--audit", action="store_true", help="run the full audit too")
+    parser.add_argument(
+        "--against", type=Path, help="audit with this build too, and compare the verdicts"
+    )
     parser.add_argument(
         "--binary", type=Path, default=HERE.parents[1] / "target/release/cli-audit"
     )

@@ -40,13 +40,16 @@ def full_audit(bench: Bench, target: Target, limit: float) -> Iterator[Line]:
 
 
 def probes(bench: Bench) -> Iterator[Line]:
-    limit = 500
-    commands = bench.cli_audit("discover", bench.native.program).json()["result"]["commands"]
+    """The goal is for 16 commands with 26 parameters, which is `notes` less one command."""
+    limit, spare = 500, "notebook use"
+    config = bench.scratch / "sixteen.toml"
+    config.write_text(f'[commands."{spare}"]\nexclude = "The goal has one command fewer."\n')
+    listed = bench.cli_audit("discover", bench.native.program).json()["result"]["commands"]
+    commands = [each for each in listed if each["name"] != spare]
     size = f"{len(commands)} commands, {sum(len(each['parameters']) for each in commands)} parameters"
-    count = bench.cli_audit("check", bench.native.program).starts()
-    yield Line(
-        f"Probes for {bench.native.label}", f"{count} starts", size, str(count), f"≤ {limit}", count <= limit
-    )
+    count = bench.cli_audit("check", bench.native.program, "--config", config).starts()
+    work = f"Probes for {bench.native.label}, without `{spare}`"
+    yield Line(work, f"{count} starts", size, str(count), f"≤ {limit}", count <= limit)
 
 
 def quick(bench: Bench, target: Target) -> Iterator[Line]:

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::calls::{Learned, Param, Standing};
 use crate::facts::Tool;
 use crate::observe::{INVALID_BYTE, payload};
-use crate::probe::{Context, Plan, Trial, Work};
+use crate::probe::{Context, Need, Plan, Trial, Work};
 use crate::report::discovery::{self, DiscoveredCommand, DiscoveredParameter, Discovery, PlannedProbe};
 use crate::stream::clip;
 
@@ -35,11 +35,7 @@ pub fn discovery(tool: &Tool, calls_tried: bool, sanitize: bool) -> Discovery {
         choices: param.found.choices.clone(),
     };
     let describe = |command: &Learned| {
-        let mut attempt = command.typed().args;
-        let words = &command.command.words;
-        if let Some(start) = (0..attempt.len()).find(|&start| attempt[start..].starts_with(words)) {
-            attempt.drain(start..start + words.len());
-        }
+        let attempt = command.call.typed(&[], &command.params, &command.world).args;
         DiscoveredCommand {
             name: command.name(),
             description: if sanitize { String::new() } else { command.command.description.clone() },
@@ -57,6 +53,7 @@ pub fn discovery(tool: &Tool, calls_tried: bool, sanitize: bool) -> Discovery {
                 .collect(),
             problem: problem(command, sanitize),
             attempt,
+            argv: command.typed().args,
         }
     };
     Discovery {
@@ -104,7 +101,7 @@ pub fn probes(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<discovery::
     let sample = super::trials::sample(setup, plan, &units, &context)?;
     let work = Work {
         plan,
-        open_rules: &vec![true; plan.rules.len()],
+        needs: &vec![Need::Everything; plan.rules.len()],
         prober: None,
         sample: sample.as_ref(),
         judge: &describe,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::setup::Setup;
 use crate::judge::Tally;
-use crate::probe::Plan;
+use crate::probe::{Need, Plan};
 use crate::terms::Depth;
 
 /// A rule that has failed in this many units needs no more counterexamples.
@@ -33,31 +33,50 @@ impl<'a> Stopping<'a> {
         failed_rules.into_iter().for_each(|rule| self.failed_units[rule] += 1);
     }
 
-    /// Waves start small and double, unless the first shows that nothing fails.
+    /// Waves start small and grow, unless the first shows that nothing fails.
     pub fn wave_size(&self, units_done: usize) -> usize {
         let may_stop = units_done == 0 || self.failed_units.iter().any(|&count| count > 0);
-        if self.is_allowed && may_stop { units_done.clamp(ENOUGH + 1, LARGEST_WAVE) } else { LARGEST_WAVE }
+        if self.is_allowed && may_stop {
+            (units_done / 2).clamp(ENOUGH + 1, LARGEST_WAVE)
+        } else {
+            LARGEST_WAVE
+        }
     }
 
-    /// Whether each rule still wants trials.
-    pub fn open_rules(&self, tallies: &[Tally]) -> Vec<bool> {
-        (0..self.plan.rules.len())
-            .map(|rule| !self.has_enough(rule) && !self.is_held_up(rule, tallies))
-            .collect()
+    /// What each rule still wants.
+    pub fn needs(&self, tallies: &[Tally]) -> Vec<Need> {
+        let need = |rule: usize| {
+            let cannot_pass =
+                || self.failed_units[rule] > 0 || self.own(rule, tallies).any(Tally::lacks_a_call);
+            if self.has_enough(rule) || self.is_held_up(rule, tallies) {
+                Need::Nothing
+            } else if self.may_stop(rule) && cannot_pass() {
+                Need::Failures
+            } else {
+                Need::Everything
+            }
+        };
+        (0..self.plan.rules.len()).map(need).collect()
     }
 
     /// A waiver may take away the first failures, so under one the later ones must be known too.
+    fn may_stop(&self, rule: usize) -> bool {
+        self.is_allowed && !self.setup.has_waiver(&self.plan.rules[rule].id)
+    }
+
     fn has_enough(&self, rule: usize) -> bool {
-        self.is_allowed
-            && self.failed_units[rule] >= ENOUGH
-            && !self.setup.has_waiver(&self.plan.rules[rule].id)
+        self.may_stop(rule) && self.failed_units[rule] >= ENOUGH
+    }
+
+    fn own<'t>(&'t self, rule: usize, tallies: &'t [Tally]) -> impl Iterator<Item = &'t Tally> {
+        let all = self.plan.checks.iter().zip(tallies);
+        all.filter(move |(check, _)| check.rule == rule).map(|(_, tally)| tally)
     }
 
     /// A rule that its failing cause keeps from proving anything will go on proving nothing.
     fn is_held_up(&self, rule: usize, tallies: &[Tally]) -> bool {
-        let Plan { rules, checks, .. } = self.plan;
-        let own =
-            || checks.iter().zip(tallies).filter(|(check, _)| check.rule == rule).map(|(_, tally)| tally);
+        let rules = &self.plan.rules;
+        let own = || self.own(rule, tallies);
         let mut causes = (0..rules.len()).filter(|&other| rules[rule].after.contains(&rules[other].id));
         !own().any(Tally::is_decided)
             && own().any(|tally| tally.unproven.len() >= ENOUGH)

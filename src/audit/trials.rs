@@ -11,7 +11,7 @@ use super::survey::Survey;
 use crate::Result;
 use crate::judge::gate::Extent;
 use crate::judge::{self, Place, Ruling, Tally, Witness};
-use crate::probe::{Context, Plan, Sample, Trial, Unit, Work};
+use crate::probe::{Context, Need, Plan, Sample, Trial, Unit, Work};
 use crate::snapshot::ErrorContract;
 
 pub struct Findings {
@@ -71,11 +71,11 @@ pub fn judge(setup: &Setup, plan: &Plan, survey: &Survey) -> Result<Findings> {
     while !rest.is_empty() {
         let size = stopping.wave_size(units.len() - rest.len());
         let wave = rest.split_off(..size.min(rest.len())).unwrap_or_default();
-        let open_rules = stopping.open_rules(&findings.tallies);
-        findings.stopped_early = open_rules.iter().map(|is_open| !is_open).collect();
+        let needs = stopping.needs(&findings.tallies);
+        findings.stopped_early = needs.iter().map(|need| *need == Need::Nothing).collect();
         let work = Work {
             plan,
-            open_rules: &open_rules,
+            needs: &needs,
             prober: Some(&survey.prober),
             sample: sample.as_ref(),
             judge: &judge,

@@ -131,6 +131,9 @@ impl Call {
                     text(word),
                 ),
             };
+            // The sigil is added again when the call is typed.
+            let sigil = param.and_then(|index| params[index].found.sigil);
+            let value = sigil.and_then(|sigil| word.strip_prefix(sigil)).map_or(value, text);
             call.args.push(Arg { param, value });
         }
         call
@@ -159,7 +162,9 @@ impl Call {
     pub fn typed(&self, words: &[String], params: &[Param], world: &World) -> Typed {
         let mut typed =
             Typed { input: self.input.clone(), plants: self.surroundings.clone(), args: Vec::new() };
-        let (mut before, mut after, mut last) = (self.leading.clone(), Vec::new(), Vec::new());
+        let (mut after, mut last) = (Vec::new(), Vec::new());
+        let mut before = vec![Vec::new(); words.len().max(1)];
+        before[0].clone_from(&self.leading);
         // A flag with no value goes last, where it cannot take the next word for one.
         let mut dangling = Vec::new();
         for Arg { param, value } in &self.args {
@@ -170,15 +175,21 @@ impl Call {
                     typed.input = Some(content.clone());
                     word.clone()
                 }
-                other => Some(other.text(world)),
+                other => Some(
+                    param
+                        .and_then(|param| param.found.sigil)
+                        .into_iter()
+                        .chain(other.text(world).chars())
+                        .collect(),
+                ),
             };
             if matches!(value, Val::File { .. } | Val::Folder(_)) {
                 typed.plants.push(value.clone());
             }
-            let place = match param {
-                Some(param) if *value == Val::Nothing && param.sort != Sort::Switch => &mut dangling,
-                Some(param) if param.before => &mut before,
-                Some(param) if param.is_positional() && self.flags_first => &mut last,
+            let place = match (param, param.and_then(|param| before.get_mut(param.before_word?))) {
+                (Some(param), _) if *value == Val::Nothing && param.sort != Sort::Switch => &mut dangling,
+                (_, Some(before)) => before,
+                (Some(param), _) if param.is_positional() && self.flags_first => &mut last,
                 _ => &mut after,
             };
             match (param.and_then(|param| Some((param.found.flag.as_ref()?, param.found.joined))), word) {
@@ -190,8 +201,9 @@ impl Call {
         if let Some(dashes) = after.iter().position(|word| word == "--") {
             last.splice(0..0, after.split_off(dashes));
         }
-        if self.confirm_first { &mut before } else { &mut after }.extend(self.confirmation.clone());
-        typed.args = [before, words.to_vec(), after, self.trailing.clone(), last, dangling].concat();
+        if self.confirm_first { &mut before[0] } else { &mut after }.extend(self.confirmation.clone());
+        before.iter_mut().zip(words).for_each(|(before, word)| before.push(word.clone()));
+        typed.args = [before.concat(), after, self.trailing.clone(), last, dangling].concat();
         typed
     }
 }

@@ -57,15 +57,18 @@ pub fn shown(run: &Observation, step: &Step, world: &World) -> Vec<Field> {
     record.iter().filter_map(field).take(MOST_FIELDS).collect()
 }
 
-/// The id in "Added task 7" or "Saved (id: 3f9c2ab)": a word with a digit that is called an id or a
-/// record, or a long one that the tool's files hold.
+/// The id in "Added task 7", "7 sampletitle" or "Saved (id: 3f9c2ab)": a word with a digit that is called
+/// an id or a record, or opens the output before one of our values, or a long one that the tool's files hold.
 fn id_in_prose(run: &Observation, step: &Step) -> Option<Field> {
     let words = run.stdout.text.split(|c: char| !(c.is_ascii_alphanumeric() || "_-".contains(c)));
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(MOST_WORDS).collect();
     let is_id = |&place: &usize| {
         let (before, word) = (words[place.saturating_sub(1)].to_lowercase(), words[place]);
-        let is_announced =
-            before == "id" || before == step.noun || run.stdout.text.contains(&format!("#{word}"));
+        let heads_a_row = place == 0 && words.iter().skip(1).take(3).any(|next| next.starts_with("sample"));
+        let is_announced = before == "id"
+            || before == step.noun
+            || heads_a_row
+            || ['#', '@'].iter().any(|sigil| run.stdout.text.contains(&format!("{sigil}{word}")));
         let is_date = word.contains('-') && word.starts_with(|c: char| c.is_ascii_digit()) && word.len() < 20;
         word.contains(|c: char| c.is_ascii_digit())
             && !is_date

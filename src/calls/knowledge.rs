@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::references::{Affinity, affinity};
-use super::values::SampleRecord;
+use super::samples::SampleRecord;
 use super::{Call, Learned, Param, Profile, Role, Standing, Val, World};
 use crate::config::Config;
-use crate::surface::{Command, Surface};
+use crate::surface::{Command, Parameter, Surface};
 use crate::words::Kind;
 
 /// How many commands' records one command is given.
@@ -68,7 +68,7 @@ impl Knowledge {
 
     /// The working command of a kind that acts on the same records.
     pub fn peer(&self, command: &Learned, kind: Kind) -> Option<&Learned> {
-        let fits = |peer: &&Learned| peer.works() && peer.profile.kind == kind && !peer.endless;
+        let fits = |peer: &&Learned| peer.works_and_returns() && peer.profile.kind == kind;
         let rank = |peer: &&Learned| {
             let shares_records = peer.world.steps.iter().any(|step| {
                 step.command.is_some_and(|index| index == command.index || command.world.has_run(index))
@@ -191,7 +191,8 @@ fn with_globals(own: impl Iterator<Item = Param>, globals: &[Param]) -> Vec<Para
     // Many frameworks repeat the root's flags on every page.
     let repeats = |param: &Param, global: &Param| {
         let says_less = global.found.declared.is_some() && param.found.declared.is_none();
-        global.found == param.found || global.found.flag == param.found.flag && says_less
+        let is_same = || *param.found == Parameter { before_word: None, ..(*global.found).clone() };
+        global.found.flag == param.found.flag && (says_less || is_same())
     };
     let own: Vec<Param> = own.filter(|param| !globals.iter().any(|global| repeats(param, global))).collect();
     let unshadowed =

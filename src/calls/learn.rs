@@ -11,7 +11,7 @@ use super::{Field, Knowledge, Learned, Role, Standing, Val};
 use crate::Result;
 use crate::config::Config;
 use crate::observe::{Prober, state};
-use crate::words::{Class, Kind, Plain};
+use crate::words::{Class, Kind, Plain, WORDS};
 
 /// How long a chain of records that need each other may be.
 pub(super) const CHAIN: usize = 4;
@@ -68,6 +68,7 @@ impl Learner<'_> {
         for _ in 0..CHAIN {
             self.learn_users(known, all, &creators)?;
             let stuck = known.select(all, is_open);
+            self.learn_from_catalogues(known, &stuck, &creators)?;
             self.learn_followers(known, all, &creators)?;
             let freed = known.select(&stuck, Learned::works);
             if freed.is_empty() {
@@ -83,7 +84,7 @@ impl Learner<'_> {
         // What works with no record at hand is tried again with some.
         let is_unseeded = |command: &Learned| match command.profile.kind {
             Kind::Create | Kind::Init | Kind::Login => is_open(command) && command.base.is_none(),
-            _ => is_open(command) || command.works() && !command.endless,
+            _ => is_open(command) || command.works_and_returns(),
         };
         let is_list = |command: &Learned| {
             command.profile.kind == Kind::List
@@ -95,8 +96,8 @@ impl Learner<'_> {
         })?;
 
         // A list's records serve where no command makes any.
-        let lists = known
-            .select(all, |command| command.works() && !command.endless && command.profile.kind == Kind::List);
+        let lists =
+            known.select(all, |command| command.works_and_returns() && command.profile.kind == Kind::List);
         let others = known.select(all, |command| is_unseeded(command) && !is_list(command));
         self.round(known, &others, |known, command| {
             let takes_values = command.params.iter().any(|param| !param.global && !param.is_reserved());
@@ -165,6 +166,24 @@ impl Learner<'_> {
         Ok(creators)
     }
 
+    fn learn_from_catalogues(
+        &self,
+        known: &mut Knowledge,
+        stuck: &[usize],
+        creators: &[usize],
+    ) -> Result<()> {
+        self.round(known, stuck, |known, command| {
+            let offered = super::catalogue::offer(known, command).filter(|_| command.settings.args.is_none());
+            let Some(offered) = offered else { return Ok(command.clone()) };
+            let learned = self.learn_in(known, offered, &known.closest(command, creators))?;
+            Ok(if learned.works() || learned.progress() > command.progress() {
+                learned
+            } else {
+                command.clone()
+            })
+        })
+    }
+
     /// A command that is still stuck may need what another did first, as `restore` needs `archive`.
     fn learn_followers(&self, known: &mut Knowledge, all: &[usize], creators: &[usize]) -> Result<()> {
         let stuck = known.select(all, |command| {
@@ -175,7 +194,8 @@ impl Learner<'_> {
         let helpers = known.select(all, |command| {
             !stuck.is_empty()
                 && command.works()
-                && !matches!(command.profile.kind, Kind::Init | Kind::Login)
+                && command.profile.kind != Kind::Login
+                && !known.empty.has_run(command.index)
                 && writes(command)
         });
         let context =
@@ -259,7 +279,11 @@ fn with_their_providers(known: &Knowledge, all: &[usize], wanted: &[usize]) -> V
 fn lacks_state(command: &Learned) -> bool {
     command.observation().is_some_and(|run| match run.class() {
         Class::NotFound | Class::Conflict | Class::Precondition => true,
-        Class::General => run.code().is_some() || run.crashed(),
+        Class::General => {
+            run.code().is_some()
+                || run.crashed()
+                || WORDS.errors.lacks_state.occur_in(&Plain::of(&run.message()))
+        }
         Class::Usage => {
             run.code().is_some()
                 && command.call.args.iter().any(|arg| matches!(arg.value, Val::Text(_) | Val::Record(_)))

@@ -1,6 +1,8 @@
 //! Learns a working call for each command: the arguments and the state under which it does its job.
 
 mod call;
+mod catalogue;
+mod clue;
 mod edit;
 mod effects;
 mod fields;
@@ -12,9 +14,11 @@ mod pattern;
 mod profile;
 mod references;
 mod repair;
+mod samples;
 mod search;
 mod seed;
 mod standing;
+mod surroundings;
 mod values;
 mod world;
 
@@ -61,7 +65,7 @@ pub struct Learned {
     pub reads_stdin: bool,
     /// The flag that makes this a job of its own within the command of the same name.
     pub mode: Option<usize>,
-    sample: Arc<values::SampleRecord>,
+    sample: Arc<samples::SampleRecord>,
     /// The only parameter that repairs may change.
     focus: Option<usize>,
 }
@@ -73,6 +77,10 @@ impl Learned {
 
     pub fn works(&self) -> bool {
         self.standing == Standing::Works
+    }
+
+    pub fn works_and_returns(&self) -> bool {
+        self.works() && !self.endless
     }
 
     pub fn is_stuck(&self) -> bool {

@@ -29,10 +29,14 @@ pub struct Param {
     pub nouns: Arc<[String]>,
     /// One of the root's flags.
     pub global: bool,
-    /// It must stand before the command's words.
-    pub before: bool,
+    /// It stands before the command's word at this place, and not after them all.
+    pub before_word: Option<usize>,
+    /// Another command showed this value for it.
+    pub offered: Option<String>,
     /// The tool said that it was missing.
     pub demanded: bool,
+    /// The tool said that it, or another in its place, was missing.
+    pub needed: bool,
 }
 
 impl Param {
@@ -43,11 +47,13 @@ impl Param {
         Self {
             nouns: name.words().chain(description.words()).map(singular).collect(),
             sort: sort(&found, &name),
+            before_word: found.before_word,
+            offered: None,
             found: Arc::new(found),
             name,
             global,
-            before: false,
             demanded: false,
+            needed: false,
         }
     }
 
@@ -109,6 +115,24 @@ impl Param {
         outputs.occur_in(&self.name) || description.words().any(|word| word != "to" && outputs.has(word))
     }
 
+    /// It asks for another form of output.
+    pub fn shapes_output(&self) -> bool {
+        let forms = &WORDS.parameters.output_forms;
+        let is_setting = matches!(self.sort, Sort::Switch | Sort::Enum);
+        !self.is_path()
+            && (forms.occur_in(&self.name)
+                || is_setting && forms.occur_in(&Plain::of(&self.found.description)))
+    }
+
+    /// With it in a working call, JSON would pass for the tool's default.
+    pub fn may_ask_for_json(&self) -> bool {
+        let says_json = |text: &str| Plain::of(text).words().any(|word| word == "json");
+        let is_format = matches!(self.sort, Sort::Switch | Sort::Enum) || self.shapes_output();
+        let texts = [&self.found.name, &self.found.description].into_iter().chain(&self.found.choices);
+        let is_optional_flag = !self.is_positional() && !self.found.required && !self.is_json_input();
+        is_optional_flag && is_format && texts.into_iter().any(|text| says_json(text))
+    }
+
     /// The `--no-` form of a switch, or the plain form of a `--no-` switch.
     pub fn opposite(&self) -> Option<String> {
         let name = self.found.flag.as_ref()?.strip_prefix("--")?;
@@ -117,8 +141,8 @@ impl Param {
 
     /// Moves on to the next way to pass it. False when there is none.
     pub fn try_next_form(&mut self) -> bool {
-        if self.global && !self.before {
-            self.before = true;
+        if self.global && self.before_word == self.found.before_word {
+            self.before_word = self.before_word.xor(Some(0));
             return true;
         }
         if !self.found.form_guessed {
@@ -197,7 +221,7 @@ fn path_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
 fn opens_with_a_path(description: &Plain) -> bool {
     let words = &WORDS.parameters;
     let mut subject = description.words().take_while(|word| !words.subject_ends.has(word));
-    let (opening, rest) = (Vec::from_iter(subject.by_ref().take(3)), subject.next());
+    let (opening, rest) = (Vec::from_iter(subject.by_ref().take(5)), subject.next());
     rest.is_none() && opening.last().is_some_and(|noun| matches!(*noun, "file" | "directory"))
 }
 
@@ -232,6 +256,7 @@ mod tests {
             ("path", "JSON path of the field", Sort::Text),
             ("into", "Parent directory that receives the crate", Sort::Folder),
             ("group", "Group by directory", Sort::Text),
+            ("dataset", "Image folder or JSONL file to track", Sort::File),
             ("file to decrypt", "", Sort::File),
             ("indent", "The number of spaces", Sort::Integer),
             ("item_json", "The item to add", Sort::Json),

@@ -71,7 +71,7 @@ impl Profile {
         let kind = named_kind.or(described_kind.filter(is_plain)).unwrap_or(Kind::Other);
         let words = &WORDS.commands;
         Self {
-            role: role(&command.words),
+            role: if prints_shell_code(command) { Role::Completions } else { role(&command.words) },
             kind,
             named_kind,
             noun: noun(command, &name, verb),
@@ -118,10 +118,12 @@ fn declares_lines(command: &Command) -> bool {
 
 /// "Import NDJSON" reads lines; "Print events as NDJSON" writes them.
 fn says_it_streams(description: &Plain) -> bool {
-    let reads = ["from", "import", "read", "reads", "stdin", "file"];
-    WORDS.commands.stream_keys.open(description)
-        || WORDS.commands.streams.occur_in(description)
-            && !description.words().any(|word| reads.contains(&word))
+    let words = &WORDS.commands;
+    words.stream_keys.open(description)
+        || words.streams.open(description)
+        || words.streams.occur_in(description)
+            && words.writing.occur_in(description)
+            && !words.reading.occur_in(description)
 }
 
 /// The word that says what the command does. One that destroys wins; else the last, as in `store list`.
@@ -152,6 +154,17 @@ fn topics(command: &Command, name: &Plain) -> BTreeSet<String> {
         }
     }
     Plain::of(&text).words().filter(|word| !WORDS.commands.filler.has(word)).map(singular).collect()
+}
+
+/// As `init bash` does. A command that installs such code reports on it, which is a response.
+fn prints_shell_code(command: &Command) -> bool {
+    let description = Plain::of(&command.description);
+    !command.words.is_empty()
+        && WORDS.commands.shell_scripts.occur_in(&description)
+        && description
+            .words()
+            .next()
+            .is_some_and(|verb| ["generate", "print", "output"].contains(&&*singular(verb)))
 }
 
 fn role(words: &[String]) -> Role {
@@ -192,6 +205,12 @@ mod tests {
     fn an_unknown_verb_takes_its_kind_from_the_description() {
         assert_eq!(profile("inventory", "Lists what is in stock").kind, Kind::List);
         assert_eq!(profile("order place", "Use your credit").kind, Kind::Other);
+    }
+
+    #[test]
+    fn lines_that_are_read_make_no_stream() {
+        assert!(profile("events", "Print events as NDJSON").streaming);
+        assert!(!profile("check", "Inspect a JSONL or CSV dataset").streaming);
     }
 
     #[test]

@@ -2,22 +2,15 @@
 
 use std::sync::Arc;
 
+use serde_json::{Map, Value};
+
 use super::call::{Call, Val};
+use super::clue::{Clue, flags};
 use super::param::{Param, Sort};
-use super::{Learned, pattern, values};
+use super::{Learned, kind_of_verb, pattern, samples, surroundings, values};
 use crate::help;
-use crate::observe::Observation;
 use crate::surface::Parameter;
 use crate::words::{Class, Kind, Plain, WORDS};
-
-/// What a failed run says.
-pub struct Clue {
-    class: Class,
-    message: String,
-    plain: Plain,
-    advice: String,
-    waited: bool,
-}
 
 /// Changes the call, or returns false when it has nothing to offer.
 pub type Repair = fn(&mut Learned, &Clue) -> bool;
@@ -30,11 +23,14 @@ pub const REPAIRS: &[Repair] = &[
     feed_stdin,
     take_shown_json,
     take_listed_choice,
+    add_missing_field,
     add_missing,
     add_from_usage,
-    change_blamed_value,
+    replant_blamed_path,
     add_operand,
-    plant_missed_file,
+    plant_missed_path,
+    change_blamed_value,
+    add_advised_switch,
     follow_example,
     confirm,
     add_optional,
@@ -46,65 +42,21 @@ pub const REPAIRS: &[Repair] = &[
 pub const CONFIRMATIONS: &[Repair] = &[confirm_when_asked, confirm];
 
 /// The repairs that change one parameter's form or value, and add nothing.
-pub const VALUE_REPAIRS: &[Repair] =
-    &[respell_unknown_flag, take_listed_choice, change_blamed_value, put_flags_first, change_any_value];
-
-impl Clue {
-    pub fn of(run: &Observation) -> Self {
-        let message = run.message();
-        Self {
-            class: run.class(),
-            plain: Plain::of(&message),
-            message,
-            advice: run.advice(),
-            waited: run.outcome.waited_for_input,
-        }
-    }
-
-    fn names_flag(&self, flag: &str) -> bool {
-        flags(&self.message).any(|named| named == flag)
-    }
-
-    fn names(&self, param: &Param) -> bool {
-        param.spellings().any(|flag| self.names_flag(flag))
-            || param.name.as_str().len() > 1 && self.plain.contains(&param.name)
-    }
-
-    fn says_missing(&self) -> bool {
-        WORDS.errors.missing.occur_in(&self.plain) && !self.says_unknown_flag()
-    }
-
-    fn says_unknown_flag(&self) -> bool {
-        WORDS.errors.unknown_flag.occur_in(&self.plain)
-    }
-
-    /// The parameters whose values the error quotes.
-    fn quoted(&self, command: &Learned) -> impl Iterator<Item = usize> {
-        command.open_params().filter(|&index| {
-            let value = command.call.value(index).map(|value| value.text(&command.world));
-            value.is_some_and(|value| self.plain.contains(&Plain::of(&value)))
-        })
-    }
-
-    /// The parameter of the call that the error is about: it quotes its value, or else its name.
-    fn blamed(&self, command: &Learned) -> Option<usize> {
-        let named = |index: &usize| self.names(&command.params[*index]);
-        // An example in the error may repeat a value that is already right.
-        let is_made_up = |index: &usize| matches!(command.call.value(*index), Some(Val::Text(text)) if text.starts_with("sample"));
-        let quoted = self.quoted(command).min_by_key(|index| (!is_made_up(index), !named(index)));
-        quoted.or_else(|| command.open_params().find(named))
-    }
-}
-
-/// The words of a text that are flags.
-fn flags(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_'));
-    words
-        .filter(|word| word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic))
-}
+pub const VALUE_REPAIRS: &[Repair] = &[
+    drop_rival,
+    respell_unknown_flag,
+    take_listed_choice,
+    add_missing_field,
+    replant_blamed_path,
+    change_blamed_value,
+    put_flags_first,
+    change_any_value,
+];
 
 fn respell_unknown_flag(command: &mut Learned, clue: &Clue) -> bool {
-    if !clue.says_unknown_flag() && clue.class != Class::NotFound {
+    let took_it_for_a_command =
+        clue.class == Class::Usage && clue.plain.words().any(|word| word == "command");
+    if !clue.says_unknown_flag() && clue.class != Class::NotFound && !took_it_for_a_command {
         return false;
     }
     if command.call.confirmation.as_ref().is_some_and(|flag| clue.names_flag(flag)) {
@@ -118,6 +70,14 @@ fn respell_unknown_flag(command: &mut Learned, clue: &Clue) -> bool {
         .open_params()
         .find(|&index| command.params[index].spellings().any(|flag| clue.names_flag(flag)));
     named.is_some_and(|index| command.respell(index))
+}
+
+/// Takes out the parameter that does not go with the one that is being tried.
+fn drop_rival(command: &mut Learned, clue: &Clue) -> bool {
+    let mut others =
+        command.call.args.iter().filter_map(|arg| arg.param).filter(|&index| command.focus != Some(index));
+    let rival = others.find(|&index| clue.is_dead_end() && clue.names(&command.params[index]));
+    rival.map(|index| command.call.set(index, [], &command.params)).is_some()
 }
 
 fn respell_any_flag(command: &mut Learned, clue: &Clue) -> bool {
@@ -152,15 +112,48 @@ fn confirm(command: &mut Learned, clue: &Clue) -> bool {
 }
 
 fn plant_surroundings(command: &mut Learned, clue: &Clue) -> bool {
-    let wanted = values::surroundings(&Plain::of(&clue.advice));
+    let wanted = surroundings::well_known(&Plain::of(&clue.advice));
     !wanted.is_empty() && std::mem::replace(&mut command.call.surroundings, wanted).is_empty()
 }
 
-fn plant_missed_file(command: &mut Learned, clue: &Clue) -> bool {
-    let misses_something = clue.class == Class::NotFound || clue.says_missing();
-    let is_new = |file: &Val| !command.call.surroundings.contains(file);
-    let file = values::missed_file(&clue.message).filter(|file| misses_something && is_new(file));
-    file.map(|file| command.call.surroundings.push(file)).is_some()
+/// Plants the path that an error misses, or gives it other content when the error is still about it.
+fn plant_missed_path(command: &mut Learned, clue: &Clue) -> bool {
+    let held = &mut command.call.surroundings;
+    // An error about a planted file's content need not name it again.
+    let is_about_content = clue.plain.words().any(|word| word == "array");
+    let latest = held.last().filter(|_| is_about_content).map(|plant| plant.text(&command.world));
+    let mut plants = surroundings::missed(latest.as_ref().unwrap_or(&clue.message)).into_iter();
+    let planted = held.iter().position(|plant| plants.as_slice().contains(plant));
+    let next = match planted {
+        Some(place) => plants.skip_while(|plant| *plant != held[place]).nth(1),
+        None => plants.next().filter(|_| clue.class == Class::NotFound || clue.says_missing()),
+    };
+    let Some(next) = next else { return false };
+    planted.map(|place| held.remove(place));
+    held.push(next);
+    true
+}
+
+/// Gives a path what the error wants there: a folder, a file, or nothing yet.
+fn replant_blamed_path(command: &mut Learned, clue: &Clue) -> bool {
+    let Some(index) = clue.blamed(command) else { return false };
+    let (words, sort) = (&WORDS.errors, command.params[index].sort);
+    let other_sort = match sort {
+        Sort::Text | Sort::File if words.not_a_folder.occur_in(&clue.plain) => Some(Sort::Folder),
+        Sort::Folder if words.not_a_file.occur_in(&clue.plain) => Some(Sort::File),
+        _ => None,
+    };
+    if let Some(sort) = other_sort {
+        command.params[index].sort = sort;
+        command.add(index);
+        return true;
+    }
+    let is_planted = matches!(command.call.value(index), Some(Val::File { .. } | Val::Folder(_)));
+    let is_in_the_way =
+        is_planted && clue.class == Class::Conflict && clue.quoted(command).any(|quoted| quoted == index);
+    let unplanted =
+        values::candidates(command, index).into_iter().find(|value| matches!(value, Val::Text(_)));
+    unplanted.filter(|_| is_in_the_way).map(|value| command.give(index, value)).is_some()
 }
 
 fn feed_stdin(command: &mut Learned, clue: &Clue) -> bool {
@@ -205,6 +198,39 @@ fn take_listed_choice(command: &mut Learned, clue: &Clue) -> bool {
     true
 }
 
+/// "Each item needs 'title'": gives the JSON of the call the first such key that it lacks.
+fn add_missing_field(command: &mut Learned, clue: &Clue) -> bool {
+    let with_field = |json: &str| {
+        let mut json: Value = serde_json::from_str(json).ok()?;
+        let record = innermost_record(&mut json)?;
+        let key = clue.literals(command).find(|key| !record.contains_key(*key))?;
+        let field = Param::new(Parameter { name: key.to_owned(), ..Parameter::default() }, false);
+        record.extend(samples::field(&field));
+        Some(json.to_string())
+    };
+    let mended = |index: usize| {
+        let value = match command.call.value(index)? {
+            Val::File { path, content, .. } => Val::file(path.clone(), with_field(content)?),
+            other => other.with_text(with_field(&other.text(&command.world))?),
+        };
+        Some((index, value))
+    };
+    let found = command.open_params().filter(|_| clue.says_missing()).filter_map(mended).last();
+    found.map(|(index, value)| command.give(index, value)).is_some()
+}
+
+/// The record of `{...}`, `[{...}]` or `{"items": [{...}]}`.
+fn innermost_record(json: &mut Value) -> Option<&mut Map<String, Value>> {
+    match json {
+        Value::Array(items) => innermost_record(items.first_mut()?),
+        Value::Object(fields) => match fields.values().position(Value::is_array) {
+            Some(place) => innermost_record(fields.values_mut().nth(place)?),
+            None => Some(fields),
+        },
+        _ => None,
+    }
+}
+
 fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
     if !clue.says_missing() && clue.class != Class::Auth {
         return false;
@@ -220,11 +246,18 @@ fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
     let is_about_a_value = clue.quoted(command).next().is_some();
     let is_wanted = |param: &Param| match clue.class {
         Class::Auth => param.is_credential(),
-        _ if is_about_a_value => param.spellings().any(|flag| clue.names_flag(flag)),
+        _ if is_about_a_value || param.may_ask_for_json() => {
+            param.spellings().any(|flag| clue.names_flag(flag))
+        }
         _ => clue.names(param),
     };
+    // A flag of the root may be needed by every command, though the help cannot say so.
     let mut missing: Vec<usize> =
         command.unused_params().filter(|&index| is_wanted(&command.params[index])).collect();
+    if missing.is_empty() {
+        missing
+            .extend(clue.unused_flags(command).filter(|&index| command.params[index].sort != Sort::Switch));
+    }
     let offers_a_choice = [" or ", "one of", "at least"].iter().any(|words| clue.message.contains(words))
         || clue.advice.contains(" or --");
     if offers_a_choice {
@@ -235,6 +268,7 @@ fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
             || command.params[index].spellings().any(|flag| clue.names_flag(flag));
         let is_conditional =
             clue.plain.words().any(|word| ["when", "if", "unless", "with", "either"].contains(&word));
+        command.params[index].needed = clue.class == Class::Usage && !is_conditional;
         command.params[index].demanded = !offers_a_choice
             && !is_conditional
             && clue.class == Class::Usage
@@ -272,8 +306,13 @@ fn change_blamed_value(command: &mut Learned, clue: &Clue) -> bool {
         command.add(index);
         return true;
     }
+    let named = || clue.literals(command).next().filter(|_| clue.class != Class::NotFound).map(str::to_owned);
     let shown = values::example_in(&clue.advice).filter(|example| *example != command.tool);
-    match shown.or_else(|| pattern::fitting_quoted(&clue.advice)).filter(|_| is_text && is_untouched) {
+    match shown
+        .or_else(|| pattern::fitting_quoted(&clue.advice))
+        .or_else(named)
+        .filter(|_| is_text && is_untouched)
+    {
         Some(example) => {
             command.give(index, Val::Text(example));
             true
@@ -310,6 +349,10 @@ fn follow_example(command: &mut Learned, clue: &Clue) -> bool {
     let next = (!command.command.examples.is_empty()).then(|| command.command.examples.remove(0));
     let Some(example) = next.or_else(|| suggested.find(is_real)) else { return false };
     command.call = Call::parse(&example, &command.params);
+    command.call.args.retain(|arg| match arg.param {
+        Some(index) => !command.params[index].may_ask_for_json(),
+        None => arg.value != Val::Text("--json".to_owned()),
+    });
     // The example's files and records do not exist here.
     for index in command.open_params().collect::<Vec<_>>() {
         let first = values::candidates(command, index).into_iter().next();
@@ -319,13 +362,39 @@ fn follow_example(command: &mut Learned, clue: &Clue) -> bool {
             command.give(index, value);
         }
     }
+    for arg in command.call.args.iter_mut().filter(|arg| arg.param.is_none()) {
+        let path = arg.value.text(&command.world);
+        let is_local =
+            !path.starts_with(['/', '~', '-']) && !path.contains([':', '=']) && !path.contains("..");
+        if let Some(format) = samples::format_of(&path).filter(|_| is_local) {
+            arg.value = Val::file(path, command.sample.fill(&format.r#try[0]));
+        }
+    }
     true
 }
 
-/// `[FILE]...` is often optional only beside some flag.
+/// `[FILE]...` is often optional only beside some flag, and prose help may leave its operand out.
 fn add_operand(command: &mut Learned, clue: &Clue) -> bool {
+    if !clue.says_missing() || clue.quoted(command).next().is_some() {
+        return false;
+    }
+    let lists_none = command.command.declared.is_none() && !command.params.iter().any(Param::is_positional);
+    if lists_none && WORDS.errors.wants_operand.occur_in(&clue.plain) {
+        command.discover(Parameter { name: "argument".to_owned(), ..Parameter::default() });
+    }
     let operand = command.unused_params().find(|&index| command.params[index].is_positional());
-    operand.filter(|_| clue.says_missing()).map(|index| command.add(index)).is_some()
+    operand.map(|index| command.add(index)).is_some()
+}
+
+/// "Pass --merge to go on." A switch that lets the command destroy something is no part of a plain call.
+fn add_advised_switch(command: &mut Learned, clue: &Clue) -> bool {
+    let is_advised = |param: &Param| {
+        let destroys = kind_of_verb(param.name.as_str()) == Some(Kind::Delete)
+            || WORDS.confirmations.iter().any(|flag| param.spellings().any(|own| own == flag));
+        param.sort == Sort::Switch && !destroys && !param.may_ask_for_json()
+    };
+    let switch = clue.unused_flags(command).find(|&index| is_advised(&command.params[index]));
+    switch.filter(|_| clue.class != Class::Usage).map(|index| command.add(index)).is_some()
 }
 
 /// An update with nothing to change, or a command that needs one of its optional parameters.
@@ -335,7 +404,9 @@ fn add_optional(command: &mut Learned, clue: &Clue) -> bool {
     };
     let takes_value =
         |index: &usize| command.params[*index].sort != Sort::Switch || command.params[*index].is_json_input();
-    let unused = || command.unused_params().filter(takes_value);
+    let unused = || {
+        command.unused_params().filter(takes_value).filter(|&index| !command.params[index].may_ask_for_json())
+    };
     let next = unused()
         .find(|&index| command.params[index].is_positional())
         .or_else(|| unused().find(is_hinted))

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use super::Learned;
 use super::call::{Call, Typed, Val};
+use super::clue::Clue;
 use super::param::Sort;
-use super::repair::{CONFIRMATIONS, Clue, REPAIRS, Repair, VALUE_REPAIRS};
+use super::repair::{CONFIRMATIONS, REPAIRS, Repair, VALUE_REPAIRS};
 use super::world::state_path;
 use crate::Result;
 use crate::observe::{Observation, Prober, Request};
@@ -37,6 +38,22 @@ impl Failed {
         let answer = (!has_content && run.code().is_none()).then(|| run.gist());
         Self { typed: command.typed(), command, clue: Clue::of(run), answer }
     }
+
+    /// How far it is from a working call. An error that a guess brought about says least of the tool.
+    fn distance(&self) -> impl Ord + use<> {
+        let Self { command, clue, .. } = self;
+        let is_unplanted = |index: usize| {
+            command.params[index].is_path() && matches!(command.call.value(index), Some(Val::Text(_)))
+        };
+        let is_our_doing =
+            clue.is_dead_end() || clue.class == Class::NotFound && clue.quoted(command).any(is_unplanted);
+        (
+            is_our_doing,
+            Reverse(command.progress()),
+            Reverse(command.call.surroundings.len()),
+            clue.says_missing(),
+        )
+    }
 }
 
 fn is_stalled(failed: &[Failed]) -> bool {
@@ -48,12 +65,17 @@ fn is_stalled(failed: &[Failed]) -> bool {
 /// The first repair of the latest call that gives a new one. From a dead end, it goes back a call.
 fn next_call(failed: &[Failed], repairs: &[Repair]) -> Option<Learned> {
     let is_new = |typed: Typed| failed.iter().all(|attempt| attempt.typed != typed);
-    failed.iter().rev().find_map(|attempt| {
-        repairs.iter().find_map(|repair| {
-            let mut next = attempt.command.clone();
-            (repair(&mut next, &attempt.clue) && is_new(next.typed())).then_some(next)
+    failed
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|(place, attempt)| *place == 0 || !attempt.clue.is_dead_end())
+        .find_map(|(_, attempt)| {
+            repairs.iter().find_map(|repair| {
+                let mut next = attempt.command.clone();
+                (repair(&mut next, &attempt.clue) && is_new(next.typed())).then_some(next)
+            })
         })
-    })
 }
 
 impl Learned {
@@ -142,7 +164,7 @@ impl Learned {
             match (!is_over).then(|| next_call(&failed, repairs)).flatten() {
                 Some(next) => self = next,
                 None => {
-                    failed.sort_by_key(|attempt| Reverse(attempt.command.progress()));
+                    failed.sort_by_key(Failed::distance);
                     return Ok(failed.swap_remove(0).command);
                 }
             }

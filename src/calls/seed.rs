@@ -81,7 +81,8 @@ impl Learner<'_> {
         self.with_something_to_overwrite(learned)
     }
 
-    /// A delete may succeed on any id, so one that changed nothing is tried on the record's other fields.
+    /// A delete may succeed on any id or on none, so one that changed nothing is tried on the record's other
+    /// fields, or with the operand that it left out.
     fn with_the_right_record(&self, learned: Learned) -> Result<Learned> {
         let acts =
             |command: &Learned| command.observation().is_some_and(|run| !run.written_files().is_empty());
@@ -89,10 +90,20 @@ impl Learner<'_> {
             && learned.profile.destructive
             && learned.settings.args.is_none()
             && !acts(&learned);
-        let Some(index) = learned.looked_up().filter(|_| is_idle) else { return Ok(learned) };
+        let mut others = Vec::new();
         let mut other = learned.clone();
-        while other.try_next_value(index) && matches!(other.call.value(index), Some(Val::Record(_))) {
-            let tried = other.clone().confirmed(self.prober)?;
+        if let Some(index) = learned.looked_up() {
+            while other.try_next_value(index) && matches!(other.call.value(index), Some(Val::Record(_))) {
+                others.push(other.clone());
+            }
+        } else if let Some(index) =
+            learned.unused_params().find(|&index| learned.params[index].is_positional())
+        {
+            other.add(index);
+            others.push(other);
+        }
+        for other in others.into_iter().filter(|_| is_idle) {
+            let tried = other.confirmed(self.prober)?;
             if tried.works() && acts(&tried) {
                 return Ok(tried);
             }

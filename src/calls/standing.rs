@@ -35,9 +35,7 @@ impl Learned {
         let streams = self.endless
             && !run.reports_error
             && (!run.stdout.values.is_empty() || self.profile.streaming && !run.stdout.text.is_empty());
-        let shows_usage =
-            run.stdout.text.trim_start().get(..6).is_some_and(|start| start.eq_ignore_ascii_case("usage:"))
-                && self.profile.responds();
+        let shows_usage = run.shows_usage() && self.profile.responds();
         // A command that retries what the sandbox denies would do so in every probe.
         self.endless |= run.outcome.duration > RETRIES && run.denial() == Some("network");
         self.standing = if streams || run.succeeded() && !shows_usage || run.delivered_despite_status() {
@@ -82,11 +80,7 @@ impl Learned {
 }
 
 fn standing_after_failure(run: &Observation, command: &Learned) -> Standing {
-    let message = run.message();
-    // A traceback has its cause at the end.
-    let mut lines = message.lines().filter(|line| !line.trim().is_empty());
-    let line = if message.starts_with("Traceback") { lines.next_back() } else { lines.next() };
-    let said = crate::stream::clip(line.unwrap_or_default(), 120);
+    let said = crate::stream::clip(&run.cause(), 120);
     let has_error_object = run.error_object().is_some();
     match (run.outcome.end, run.denial(), run.class()) {
         (End::OverLimit(limit), ..) => Standing::stuck(&format!("it passed the sandbox's {limit} limit"), ""),

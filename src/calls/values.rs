@@ -1,106 +1,14 @@
 //! Makes up the values to try for a parameter, the likeliest first.
 
-use std::sync::LazyLock;
-
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::call::Val;
 use super::param::{Param, Sort};
+use super::samples::{FileSample, SAMPLES, ValueSample};
 use super::{Learned, pattern, references};
 use crate::observe::{payload, state};
 use crate::run::WORK;
-use crate::words::{Kind, Phrases, Plain, WORDS};
-
-static SAMPLES: LazyLock<Samples> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../data/samples.toml")).expect("valid built-in samples")
-});
-
-#[derive(Deserialize)]
-struct Samples {
-    values: Vec<ValueSample>,
-    files: Vec<FileSample>,
-    surroundings: Vec<Surroundings>,
-}
-
-#[derive(Deserialize)]
-struct Surroundings {
-    phrases: Phrases,
-    plant: std::collections::BTreeMap<String, String>,
-}
-
-/// The files and folders that an error says the command must be run among.
-pub fn surroundings(error: &Plain) -> Vec<Val> {
-    let wanted = SAMPLES.surroundings.iter().filter(|surroundings| surroundings.phrases.occur_in(error));
-    let plant = |(path, content): (&String, &String)| {
-        path.strip_suffix('/')
-            .map_or_else(|| Val::file(path.clone(), content.clone()), |folder| Val::Folder(folder.to_owned()))
-    };
-    wanted.flat_map(|surroundings| &surroundings.plant).map(plant).collect()
-}
-
-#[derive(Deserialize)]
-struct ValueSample {
-    #[serde(default)]
-    names: Phrases,
-    #[serde(default)]
-    phrases: Phrases,
-    r#try: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct FileSample {
-    ending: String,
-    words: Phrases,
-    r#try: Vec<String>,
-}
-
-/// A record that the tool's create command would take, to fill files and stdin with.
-#[derive(Debug, Clone, Default)]
-pub struct SampleRecord(Map<String, Value>);
-
-impl SampleRecord {
-    pub fn for_creating(create: &Learned) -> Self {
-        let field = |param: &Param| {
-            // Other values than the create command got, which would conflict with its record.
-            let text = scalars(param).into_iter().next()?;
-            let text = if param.sort == Sort::Text { twin(&text) } else { text };
-            let number =
-                matches!(param.sort, Sort::Integer | Sort::Number).then(|| text.parse().ok()).flatten();
-            Some((param.found.name.replace('-', "_"), number.unwrap_or(Value::String(text))))
-        };
-        Self(
-            create
-                .params
-                .iter()
-                .filter(|param| param.found.required && !param.is_reserved())
-                .filter_map(field)
-                .collect(),
-        )
-    }
-
-    fn fill(&self, template: &str) -> String {
-        let fallback = Map::from_iter([("name".to_owned(), Value::from("sample"))]);
-        let fields = if self.0.is_empty() { &fallback } else { &self.0 };
-        let values: Vec<String> = fields.values().filter_map(payload::typed).collect();
-        template
-            .replace("{object}", &Value::Object(fields.clone()).to_string())
-            .replace("{keys}", &fields.keys().cloned().collect::<Vec<_>>().join(","))
-            .replace("{values}", &values.join(","))
-    }
-
-    /// What to offer a command that reads stdin.
-    pub fn inputs(&self, json_only: bool) -> Vec<String> {
-        let wanted = |sample: &&FileSample| sample.ending == "json" || !json_only && sample.ending == "txt";
-        SAMPLES
-            .files
-            .iter()
-            .filter(wanted)
-            .flat_map(|sample| &sample.r#try)
-            .map(|text| self.fill(text))
-            .collect()
-    }
-}
+use crate::words::{Kind, Plain, WORDS};
 
 pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
     let param = &command.params[index];
@@ -132,7 +40,7 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
         }
         Sort::Enum | Sort::Number => texts().collect(),
         Sort::Json => json_values().map(|text| Val::Text(text.trim().to_owned())).collect(),
-        Sort::File => files(command, param),
+        Sort::File => recorded_folder(command, param).into_iter().chain(files(command, param)).collect(),
         Sort::Folder => {
             let name = format!("{}-dir", word_for(param));
             vec![Val::Folder(name.clone()), Val::Text(name)]
@@ -140,12 +48,28 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
         Sort::Text | Sort::Integer => {
             let records = references::candidates(command, param).into_iter().map(Val::Record);
             if references::is_wanted(command, index) {
-                records.chain(texts()).collect()
+                // Prose often hides the id of a record, and the first of a counter is the best guess.
+                let is_counted = command.command.declared.is_none()
+                    && WORDS.parameters.counters.end(&param.name)
+                    && !records
+                        .clone()
+                        .any(|record| matches!(record, Val::Record(it) if it.field.is_shown()));
+                let mut values = Vec::from_iter(is_counted.then(|| Val::Text("1".to_owned())));
+                values.extend(
+                    records.chain(texts().filter(|text| !is_counted || text.text(&command.world) != "1")),
+                );
+                values
             } else {
                 texts().take(1).chain(records.take(2)).chain(texts().skip(1)).collect()
             }
         }
     }
+}
+
+/// The folder that an earlier call gave to a parameter of the same name.
+fn recorded_folder(command: &Learned, param: &Param) -> Option<Val> {
+    let folder = Val::Folder(format!("{}-dir", word_for(param)));
+    command.world.steps.iter().any(|step| step.typed.plants.contains(&folder)).then_some(folder)
 }
 
 /// The JSON that the help shows as an example for a parameter.
@@ -227,22 +151,6 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     files
 }
 
-/// The file that an error misses in the working folder or the home, such as `package.json`.
-pub fn missed_file(error: &str) -> Option<Val> {
-    let words = error.split(|c: char| c.is_whitespace() || "\"'`()[],:".contains(c));
-    words.map(|word| word.trim_end_matches('.')).find_map(|word| {
-        let path = word.strip_prefix("$SCRATCH/").map_or_else(|| word.to_owned(), super::typed_path);
-        let (stem, ending) = path.rsplit('/').next()?.rsplit_once('.')?;
-        let format = SAMPLES.files.iter().find(|sample| sample.words.has(ending));
-        let is_hidden_file = stem.is_empty() && ending.len() > 2 && ending.chars().all(char::is_alphabetic);
-        let is_empty_map = |content: &&String| content.trim() == "{}";
-        let content = format.and_then(|sample| sample.r#try.iter().find(is_empty_map)).cloned();
-        let is_local = !path.starts_with('/') && !path.contains("..") && !path.contains("sample");
-        (is_local && (format.is_some() || is_hidden_file))
-            .then(|| Val::file(path.clone(), content.unwrap_or_default()))
-    })
-}
-
 /// Whether the parameter's name or description calls for a value of some format.
 pub fn has_format(param: &Param) -> bool {
     sample(param).is_some()
@@ -257,7 +165,7 @@ fn sample(param: &Param) -> Option<&'static ValueSample> {
     by_name.or_else(|| SAMPLES.values.iter().find(|sample| sample.phrases.occur_in(&description)))
 }
 
-fn scalars(param: &Param) -> Vec<String> {
+pub fn scalars(param: &Param) -> Vec<String> {
     let found = &param.found;
     let default = found.default.clone().filter(|default| !default.is_empty() && !default.contains(' '));
     let sampled = sample(param).map(|sample| sample.r#try.clone()).unwrap_or_default();
@@ -283,7 +191,7 @@ fn scalars(param: &Param) -> Vec<String> {
             numbers.filter(|text| text.parse::<f64>().is_ok()).collect()
         }
         _ => {
-            let given = found.choices.iter().cloned().chain(sampled);
+            let given = found.choices.iter().chain(&param.offered).cloned().chain(sampled);
             given
                 .chain(patterned(param))
                 .chain([word_for(param)])

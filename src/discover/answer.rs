@@ -53,6 +53,10 @@ fn text_of(stream: &Stream) -> String {
     lines.join("\n")
 }
 
+pub fn speaks_of_commands(text: &str) -> bool {
+    WORDS.phrases.command.occurs_in(&text.replace("command line", ""))
+}
+
 impl Answer {
     pub fn new(outcome: &Outcome) -> Self {
         let streams = [Stream::read(&outcome.stdout), Stream::read(&outcome.stderr)];
@@ -98,8 +102,7 @@ impl Answer {
 
     /// Whether some line says that there is no such command.
     pub fn rejects_command(&self) -> bool {
-        let says_so =
-            |line: &str| WORDS.phrases.unknown.occurs_in(line) && WORDS.phrases.command.occurs_in(line);
+        let says_so = |line: &str| WORDS.phrases.unknown.occurs_in(line) && speaks_of_commands(line);
         self.text().lines().any(says_so)
     }
 }

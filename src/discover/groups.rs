@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::answer::Answer;
+use super::answer::{Answer, speaks_of_commands};
 use super::{Asker, UNKNOWN_WORD};
 use crate::error::Result;
 use crate::help::words::WORDS;
@@ -116,7 +116,7 @@ impl Asker<'_> {
         if choices.is_empty() {
             choices = listed_choices(&without_flags(&text));
         }
-        let is_about_commands = rejected || WORDS.phrases.command.occurs_in(&text) || is_feedback(page);
+        let is_about_commands = rejected || speaks_of_commands(&text) || is_feedback(page);
         // A list with the group's own name in it is the list of its siblings.
         if !is_about_commands || choices.iter().any(|name| page.words.contains(name)) {
             choices.clear();

@@ -108,7 +108,11 @@ impl Asker<'_> {
         let fallbacks = Way::FALLBACKS
             .into_iter()
             .filter(|way| *way != Way::HelpCommand || has_help_command || !root.page.takes_operand);
-        let ancestry = Ancestry { fingerprints: vec![root.fingerprint], fallbacks: fallbacks.collect() };
+        let ancestry = Ancestry {
+            fingerprints: vec![root.fingerprint],
+            fallbacks: fallbacks.collect(),
+            ..Ancestry::default()
+        };
         self.leaves(&root.page, children, ancestry, trusted)
     }
 
@@ -117,9 +121,7 @@ impl Asker<'_> {
     fn first_word_is_data(&self, root: &Page) -> Result<bool> {
         let answer = self.answer(&[], &[UNKNOWN_WORD])?;
         let text = answer.text();
-        let seeks_file = text.contains(UNKNOWN_WORD)
-            && WORDS.phrases.absent_file.occurs_in(&text)
-            && !WORDS.phrases.command.occurs_in(&text);
+        let seeks_file = WORDS.phrases.absent_file.occurs_in(&text) && !answer::speaks_of_commands(&text);
         Ok(!answer.rejects_command() && (root.takes_operand || seeks_file))
     }
 
@@ -147,6 +149,7 @@ impl Asker<'_> {
                 // What the default action requires, the commands do not.
                 let shared = |flag: &Parameter| Parameter {
                     required: flag.required && !page.runs_alone && !page.takes_operand,
+                    before_word: page.flags_lead.then_some(0),
                     ..flag.clone()
                 };
                 globals = flags.map(shared).collect::<Vec<_>>().into();

@@ -7,6 +7,7 @@ use super::answer::{Answer, fingerprint};
 use crate::error::Result;
 use crate::help::words::WORDS;
 use crate::help::{Page, Subject};
+use crate::surface::Parameter;
 
 /// So many commands are asked before the rest, to learn whether asking is of any use.
 const SAMPLE: usize = 3;
@@ -39,6 +40,20 @@ pub struct Ancestry {
     pub fingerprints: Vec<u64>,
     /// The ways that may still work where `--help` does not.
     pub fallbacks: Vec<Way>,
+    /// The parameters of those pages that stand among the command's words.
+    pub leading: Vec<Parameter>,
+}
+
+impl Ancestry {
+    /// The words, with a value for each operand that stands among them.
+    fn filled(&self, words: &[String]) -> Vec<String> {
+        let mut filled = words.to_vec();
+        for operand in self.leading.iter().rev().filter(|parameter| parameter.flag.is_none()) {
+            let value = operand.choices.first().map_or("sample", String::as_str);
+            filled.insert(operand.before_word.unwrap_or_default(), value.to_owned());
+        }
+        filled
+    }
 }
 
 #[derive(Debug, Default)]
@@ -57,10 +72,27 @@ pub enum Reply {
 }
 
 impl Reply {
-    /// Whether another way of asking could give more.
-    fn is_wanting(&self) -> bool {
-        matches!(self, Self::Missing | Self::Own { is_manual: true, .. })
+    /// How much it says of a command that its parent lists as `listed`. Another way of asking may give more.
+    fn worth(&self, listed: &Page) -> Worth {
+        match self {
+            Self::Missing | Self::Own { is_manual: true, .. } => Worth::Nothing,
+            Self::Own { page, .. }
+                if page.declared.is_none()
+                    && page.description.is_empty()
+                    && listed.description.is_empty() =>
+            {
+                Worth::Usage
+            }
+            _ => Worth::Enough,
+        }
     }
+}
+
+#[derive(PartialEq, PartialOrd)]
+enum Worth {
+    Nothing,
+    Usage,
+    Enough,
 }
 
 pub struct Root {
@@ -122,7 +154,7 @@ impl Asker<'_> {
     }
 
     fn reply(&self, words: &[String], way: Way, ancestry: &Ancestry) -> Result<Reply> {
-        let outcome = (self.ask)(&way.args(words))?;
+        let outcome = (self.ask)(&way.args(&ancestry.filled(words)))?;
         let fingerprint = fingerprint(&outcome);
         if ancestry.fingerprints.contains(&fingerprint) {
             return Ok(Reply::Repeat);
@@ -153,6 +185,28 @@ impl Asker<'_> {
         (0..words.len()).filter(|_| !page.children.is_empty()).find(lists_it)
     }
 
+    /// Hands down what `parent` takes before the name of `child`, as in `edit PATH move`.
+    pub fn pass_on_leading(&self, parent: &Page, child: &Page, ancestry: &mut Ancestry) -> Result<()> {
+        let place =
+            |parameter: &Parameter| Parameter { before_word: Some(parent.words.len()), ..parameter.clone() };
+        let (operands, flags): (Vec<_>, Vec<_>) =
+            parent.leading.iter().map(place).partition(|p| p.flag.is_none());
+        // The root's flags reach every command as global ones.
+        ancestry.leading.extend(flags.into_iter().filter(|_| !parent.words.is_empty()));
+        if operands.is_empty() {
+            return Ok(());
+        }
+        // `<noun> <verb>` looks the same, so only the child's help can tell.
+        let filled = Ancestry { leading: [&ancestry.leading[..], &operands].concat(), ..ancestry.clone() };
+        let answers =
+            |ancestry| Ok(matches!(self.reply(&child.words, Way::LongFlag, ancestry)?, Reply::Own { .. }));
+        let outcome: Result<bool> = answers(&*ancestry);
+        if !outcome? && answers(&filled)? {
+            *ancestry = filled;
+        }
+        Ok(())
+    }
+
     /// The own help of each of `siblings`. Narrows `ancestry.fallbacks` to what works.
     pub fn replies(&self, siblings: &[&Page], ancestry: &mut Ancestry) -> Result<Vec<Reply>> {
         let ask = |indices: &[usize], way, ancestry: &Ancestry| -> Result<Vec<Reply>> {
@@ -169,7 +223,7 @@ impl Asker<'_> {
         for way in ancestry.fallbacks.clone() {
             let is_wanting = |at: &usize| {
                 let page = siblings[*at];
-                replies[*at].is_wanting()
+                replies[*at].worth(page) < Worth::Enough
                     && !page.lists_parameters
                     && page.children.is_empty()
                     && page.words.last().is_some_and(|word| word != "help")
@@ -177,14 +231,19 @@ impl Asker<'_> {
             let wanting: Vec<_> = all.iter().copied().filter(is_wanting).collect();
             let (sample, rest) = wanting.split_at(wanting.len().min(SAMPLE));
             let mut better = ask(sample, way, ancestry)?;
-            let is_better = |reply: &Reply| matches!(reply, Reply::Own { is_manual: false, .. });
-            if better.iter().any(is_better) {
+            let is_better = |at: usize, reply: &Reply, replies: &[Reply]| {
+                matches!(reply, Reply::Own { .. })
+                    && reply.worth(siblings[at]) > replies[at].worth(siblings[at])
+            };
+            if sample.iter().zip(&better).any(|(at, reply)| is_better(*at, reply, &replies)) {
                 better.extend(ask(rest, way, ancestry)?);
             } else if sample.len() == SAMPLE {
                 ancestry.fallbacks.retain(|other| *other != way);
             }
-            for (at, reply) in wanting.into_iter().zip(better).filter(|(_, reply)| is_better(reply)) {
-                replies[at] = reply;
+            for (at, reply) in wanting.into_iter().zip(better) {
+                if is_better(at, &reply, &replies) {
+                    replies[at] = reply;
+                }
             }
         }
         Ok(replies)

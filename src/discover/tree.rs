@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use rayon::prelude::*;
 
 use super::pages::{Ancestry, Reply};
-use super::{Asker, MAX_COMMANDS};
+use super::{Asker, MAX_COMMANDS, UNKNOWN_WORD};
 use crate::error::{Error, ErrorKind, Result};
 use crate::help::{MAX_WORDS, Page, Parameters, is_command_slot};
 
@@ -94,6 +94,9 @@ impl Asker<'_> {
             return Err(too_large(self.tool));
         }
         let asked: Vec<_> = children.iter().filter(|child| self.needs_page(child)).collect();
+        if let Some(first) = asked.first() {
+            self.pass_on_leading(parent, first, &mut ancestry)?;
+        }
         let mut replies = self.replies(&asked, &mut ancestry)?.into_iter();
         let replies: Vec<_> =
             children.iter().map(|child| self.needs_page(child).then(|| replies.next()).flatten()).collect();
@@ -140,12 +143,19 @@ impl Asker<'_> {
             children = self.hidden_children(&page)?;
             page.runs_alone &= children.is_empty();
         }
+        // In `get <language>`, the operand may be only the place of a child's name.
+        let needs_operand = page.parameters.iter().any(|p| p.flag.is_none() && p.required);
+        if page.runs_alone && needs_operand && page.declared.is_none() && !children.is_empty() {
+            page.runs_alone = !self.answer(&page.words, &[UNKNOWN_WORD])?.rejects_command();
+        }
         let examples = std::mem::take(&mut page.examples);
+        let leading = ancestry.leading.clone();
         let mut leaves = self.leaves(&page, children, ancestry, false)?;
         if leaves.is_empty() || page.runs_alone {
             if !leaves.is_empty() {
                 page.parameters.retain(|parameter| !is_command_slot(parameter));
             }
+            page.parameters.splice(..0, leading);
             leaves.insert(0, Leaf { unread: unread && leaves.is_empty(), page });
         }
         leaves[0].page.examples.extend(examples);

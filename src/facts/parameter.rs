@@ -31,13 +31,14 @@ facts!(ParameterFacts as this {
     "demanded": "The tool said that it was missing." => this.param().demanded && this.plain.works(),
     "repeated": "It takes several values." => this.param().found.repeated,
     "needs_value": "It is a flag that must have a value." => !this.param().is_positional() && this.param().sort != Sort::Switch && !this.param().found.value_optional && !this.param().is_json_input(),
+    "needed": "The tool said that it, or another in its place, was missing." => this.param().needed && this.plain.works(),
     "global": "It is one of the root's flags." => this.param().global,
     "reserved": "It is one of the spec's nine flags." => this.param().is_reserved(),
     "mode": "It is a mode flag that the spec names." => this.param().is_mode(),
     "json_input": "It is `--json-input`." => this.param().is_json_input(),
     "credential": "It is meant for a credential." => this.param().is_credential(),
     "personal": "It is named for personal data." => WORDS.parameters.personal.occur_in(&this.param().name) && !this.param().name.as_str().ends_with(" id"),
-    "shapes_output": "It asks for another form of output." => this.shapes_output(),
+    "shapes_output": "It asks for another form of output." => this.param().shapes_output(),
     "in_call": "The command's working call has it." => this.plain.call.value(this.index).is_some(),
     "lookup": "It names the record that the command acts on." => this.plain.looked_up() == Some(this.index),
     "names_record": "Its value names an existing record." => this.names_record(),
@@ -63,14 +64,6 @@ impl ParameterFacts<'_> {
 
     fn text(&self) -> Option<String> {
         self.value().map(|value| value.text(&self.command.world))
-    }
-
-    fn shapes_output(&self) -> bool {
-        let (param, forms) = (self.param(), &WORDS.parameters.output_forms);
-        let is_setting = matches!(param.sort, Sort::Switch | Sort::Enum);
-        !param.is_path()
-            && (forms.occur_in(&param.name)
-                || is_setting && forms.occur_in(&Plain::of(&param.found.description)))
     }
 
     fn names_record(&self) -> bool {

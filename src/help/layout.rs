@@ -102,7 +102,7 @@ fn plain(raw: &str) -> String {
 }
 
 pub fn lines(text: &str) -> Vec<Line> {
-    let mut lines = Vec::new();
+    let mut lines: Vec<Line> = Vec::new();
     let mut after_blank = true;
     let mut in_sample = None;
     for line in text.trim_start_matches('\u{feff}').lines().map(plain) {
@@ -113,7 +113,15 @@ pub fn lines(text: &str) -> Vec<Line> {
             in_sample = in_sample.is_none().then(|| !lines.last().is_some_and(is_announced));
         } else if !text.is_empty() && in_sample != Some(true) {
             let indent = line.len() - line.trim_start().len();
-            lines.push(Line { indent, text: text.to_owned(), after_blank });
+            // As in a shell, a backslash joins the next line on.
+            match lines.last_mut().filter(|last| last.text.ends_with(" \\") && !after_blank) {
+                Some(last) => {
+                    last.text.pop();
+                    last.text.push_str(text);
+                }
+                None if text == "\\" => continue,
+                None => lines.push(Line { indent, text: text.to_owned(), after_blank }),
+            }
         }
         after_blank = text.is_empty();
     }
@@ -222,6 +230,7 @@ impl Section {
                 || text.split(' ').nth(1).is_some_and(|word| WORDS.usage.sentence.has(word));
             if after_program.is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')) && !is_sentence
                 || text.starts_with("or:")
+                || text.starts_with("[-") && !line.after_blank && !has_gap(text)
             {
                 return None;
             }
@@ -234,9 +243,9 @@ impl Section {
         let continues = self.topic != Topic::Other
             && self
                 .lines
-                .last()
-                .map_or(!line.after_blank || text.contains(", ") || text.starts_with(BULLETS), |last| {
-                    last.indent <= self.indent && !line.after_blank
+                .first()
+                .map_or(!line.after_blank || text.contains(", ") || text.starts_with(BULLETS), |first| {
+                    first.indent <= self.indent && !line.after_blank
                 });
         if line.indent > self.indent || is_row || continues {
             return None;

@@ -76,6 +76,10 @@ pub(crate) struct Page {
     pub lists_parameters: bool,
     /// Some usage line has an operand where a child's name would stand.
     pub takes_operand: bool,
+    /// Its usage shows flags before a child's name.
+    pub flags_lead: bool,
+    /// The required parameters that its usage shows before a child's name.
+    pub leading: Vec<Parameter>,
     /// It does work of its own, even if it has children.
     pub runs_alone: bool,
     /// It only looks like a command, so help must confirm it. The rows of one table share a number.
@@ -113,6 +117,7 @@ impl Page {
         self.lists_parameters |= other.lists_parameters;
         self.takes_operand |= other.takes_operand;
         self.runs_alone |= other.runs_alone;
+        self.leading.extend(other.leading);
         self
     }
 }

@@ -89,6 +89,7 @@ pub fn join(parameter: &mut Parameter, other: Parameter) {
     }
     parameter.required |= other.required && !states("required");
     parameter.repeated |= other.repeated;
+    parameter.sigil = parameter.sigil.or(other.sigil);
     if parameter.placeholder.is_empty() {
         parameter.value_optional &= other.value_optional;
     }

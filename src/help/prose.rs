@@ -9,7 +9,8 @@ use super::parameters::{join, join_lists};
 use super::rows::{flag_row, operand_row, strip_separator};
 use super::syntax::{alternatives, bare_name, enclosed, is_capitals, is_literal, is_name, tokens};
 use super::usage::{
-    Form, after_words, form_parameters, is_command_slot, merge_forms, only_asks, usage_lines,
+    Form, after_words, form_parameters, is_command_slot, merge_forms, only_asks, opens_with_flags,
+    usage_lines,
 };
 use super::words::WORDS;
 use super::{Page, Parameters, Subject, examples};
@@ -303,11 +304,19 @@ impl Findings {
         };
         let runs_alone = !defaults.is_empty() || forms.iter().filter(is_own).any(shows_work);
         let is_group = !names.is_empty();
+        let slot_in = |form: &[Parameter]| form.iter().position(|p| is_command_slot(p) || is_child(p));
+        let mut with_slots =
+            self.forms.iter().zip(&forms).filter_map(|(line, form)| Some((line, &form[..slot_in(form)?])));
+        let (flags_lead, leading) = with_slots.next().map_or((false, Vec::new()), |(line, before)| {
+            (opens_with_flags(&line.syntax), before.iter().filter(|p| p.required).cloned().collect())
+        });
         if is_group && forms.iter().any(|form| is_own(&form)) && (runs_alone || takes_operand) {
             forms.retain(|form| is_own(&form));
         }
 
         let mut parameters = self.parameters(forms, &known);
+        let is_leading = |p: &&Parameter| leading.iter().any(|lead: &Parameter| lead.name == p.name);
+        let leading = parameters.iter().filter(is_leading).cloned().collect();
         let mut children = children(self.entries, subject, &known);
         if from_usage && !runs_alone {
             // A flag that the usage lines of children show is theirs.
@@ -327,6 +336,8 @@ impl Findings {
             program: self.program,
             has_usage: !self.forms.is_empty(),
             takes_operand,
+            flags_lead,
+            leading,
             runs_alone,
             ..Page::default()
         }

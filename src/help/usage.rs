@@ -257,8 +257,15 @@ impl Reader<'_> {
     }
 
     fn operand(&mut self, token: &str, required: bool) {
-        let mut operand = Parameter { name: bare_name(token).to_owned(), required, ..Parameter::default() };
+        let marked = token.strip_prefix(['@', '#', '%']).filter(|rest| rest.starts_with('<'));
+        let (sigil, token) = (marked.and(token.chars().next()), marked.unwrap_or(token));
+        let mut operand =
+            Parameter { name: bare_name(token).to_owned(), required, sigil, ..Parameter::default() };
         set_value(&mut operand, token);
+        // In `copy <a> to <b>`, the middle word stands for itself.
+        if WORDS.usage.connectives.iter().any(|word| word == token) {
+            operand.choices = vec![token.to_owned()];
+        }
         // `<id|name|all>` takes any id.
         if operand.choices.iter().any(|value| WORDS.usage.record_names.has(value)) {
             operand.choices.clear();
@@ -276,6 +283,14 @@ impl Reader<'_> {
             _ => self.found.push(operand),
         }
     }
+}
+
+/// Whether a form opens with flags.
+pub fn opens_with_flags(syntax: &str) -> bool {
+    tokens(syntax)
+        .first()
+        .map(|first| bare_name(first))
+        .is_some_and(|name| is_flag(name.split(' ').next().unwrap_or_default()) || names_any_flags(name))
 }
 
 /// `OPTIONS`, `global options`, `diff-options`.

@@ -3,7 +3,7 @@
 use super::shell::{self, LONG_RUN, quote};
 use crate::calls::{Field, Origin, Typed, Val, World};
 use crate::observe::Observation;
-use crate::run::Streams;
+use crate::run::{Streams, WORK};
 use crate::target::Target;
 
 const NO_INPUT: &str = " </dev/null";
@@ -39,7 +39,7 @@ impl<'a> Script<'a> {
     pub fn new(world: &'a World, set_up: usize, last: &'a Typed) -> Self {
         let mut script = Self { world, set_up, last, variables: Vec::new() };
         for (step, done) in world.steps.iter().enumerate() {
-            for field in done.fields.iter().filter(|field| field.is_shown() && is_drawn(&field.value)) {
+            for field in done.fields.iter().filter(|field| field.is_shown() && is_drawn(field, world)) {
                 let first_use = script.first_use(field);
                 let is_known = script.variables.iter().any(|known| known.field.value == field.value);
                 if !is_known && first_use.map_or(field.key == "id", |place| place > step) {
@@ -69,7 +69,7 @@ impl<'a> Script<'a> {
     /// `effect` is what the line does to data, such as "deletes". `run` is the run to repeat.
     pub fn line(&self, launcher: &str, effect: Option<&str>, run: Option<&Observation>) -> String {
         let mut parts = Vec::from_iter(effect.map(|effect| format!(": this {effect} data")));
-        parts.extend(self.opening().into_iter().map(str::to_owned));
+        parts.extend(self.opening());
         let has_history = self.world.steps.iter().any(|step| !step.typed.args.is_empty());
         parts.extend(has_history.then(|| format!("t() {{ {launcher} \"$@\"; }}")));
         let tool = if has_history { "t" } else { launcher };
@@ -92,18 +92,13 @@ impl<'a> Script<'a> {
     }
 
     /// Makes the throw-away home and folder.
-    fn opening(&self) -> Vec<&'static str> {
+    fn opening(&self) -> Vec<String> {
         let is_locked = |plant: &Val| matches!(plant, Val::File { mode: 0, .. });
         let needs_plain_user = self.calls().flat_map(|typed| &typed.plants).any(is_locked);
-        let climbs = self.last.args.iter().any(|word| word.contains("../"));
-        let folder = if climbs {
-            "mkdir -p \"$h/w/a/b\" && cd \"$h/w/a/b\" || exit"
-        } else {
-            // Named as in the sandbox, since a tool may name a project after its folder.
-            "cd \"$(mktemp -d)\" && mkdir b && cd b || exit"
-        };
-        let remark = needs_plain_user.then_some(": run this as a plain user");
-        remark.into_iter().chain(["export h=$(mktemp -d)", folder]).collect()
+        let remark = needs_plain_user.then(|| ": run this as a plain user".to_owned());
+        // Named as in the sandbox, since a tool may name a project after its folder.
+        let folder = format!("cd \"$(mktemp -d)\" && mkdir -p {WORK} && cd {WORK} || exit");
+        remark.into_iter().chain(["export h=$(mktemp -d)".to_owned(), folder]).collect()
     }
 
     /// A step of the history, with the ids that later calls take from it.
@@ -171,20 +166,38 @@ impl<'a> Script<'a> {
 }
 
 /// A counter starts at the same number in every empty home. A hash or a time does not.
-fn is_drawn(id: &str) -> bool {
+fn is_drawn(field: &Field, world: &World) -> bool {
+    let id = &field.value;
     let number = id.trim_start_matches(|c: char| !c.is_ascii_digit());
-    id.len() > 3
-        && !id.contains(char::is_whitespace)
-        && !number.is_empty()
-        && !number.parse::<u32>().is_ok_and(|number| number < 10)
+    // By chance, a drawn id may have no digit.
+    let is_of_chance = match number {
+        "" => {
+            field.key == "id"
+                && !id.contains("sample")
+                && !world
+                    .steps
+                    .iter()
+                    .flat_map(|step| &step.fields)
+                    .any(|given| !given.is_shown() && given.value == *id)
+        }
+        _ => !number.parse::<u32>().is_ok_and(|number| number < 10),
+    };
+    id.len() > 3 && !id.contains(char::is_whitespace) && is_of_chance
 }
 
 #[cfg(test)]
 mod tests {
-    use super::is_drawn;
+    use super::{Field, Origin, World, is_drawn};
 
     #[test]
     fn a_counter_is_not_a_drawn_id() {
-        assert_eq!(["1", "note-0001", "3fa91c", "n-1799999999"].map(is_drawn), [false, false, true, true]);
+        let drawn = |id: &str| {
+            is_drawn(
+                &Field { key: "id".into(), value: id.into(), origin: Origin::Word(0) },
+                &World::default(),
+            )
+        };
+        assert_eq!(["1", "note-0001", "sampletitle"].map(drawn), [false; 3]);
+        assert_eq!(["3fa91c", "n-1799999999", "b_qvXRdh"].map(drawn), [true; 3]);
     }
 }

@@ -15,7 +15,11 @@ pub enum Ruling {
     Fail(Box<Evidence>),
     /// It ran, and proves nothing either way.
     Unproven,
+    /// It shows that the rule cannot be called met.
+    Doubtful,
     Blocked(Obstacle),
+    /// As `Blocked`, and no other trial on the command makes up for it.
+    Untried(Obstacle),
     /// It passes unless other trials with this key have another value.
     Claim {
         key: String,
@@ -31,7 +35,18 @@ pub fn rule(planned: &Planned, trial: &Trial, witness: &Witness) -> Ruling {
         let is_excused = matches!(command.standing, Standing::Withheld(_))
             && tool.some_own_command_works()
             && !check.despite.contains(&Excuse::Withheld);
-        if is_excused { Ruling::Silent } else { Ruling::Blocked(Obstacle::NoCall(command.index)) }
+        match Obstacle::NoCall(command.index) {
+            _ if is_excused => Ruling::Silent,
+            // One value that is refused does not show that the others are.
+            obstacle
+                if trial.family.seeks_acceptance
+                    && check.on.iter().any(|name| name == trial.name)
+                    && !check.needs.is_empty() =>
+            {
+                Ruling::Untried(obstacle)
+            }
+            obstacle => Ruling::Blocked(obstacle),
+        }
     };
     match trial.obstacle.clone().or_else(|| interference(planned, trial)) {
         Some(Obstacle::NoCall(index)) => return no_call(&tool.knowledge.commands[index]),
@@ -55,6 +70,9 @@ pub fn rule(planned: &Planned, trial: &Trial, witness: &Witness) -> Ruling {
     }
     if !planned.after.holds(trial) {
         return Ruling::Silent;
+    }
+    if check.doubt.as_ref().is_some_and(|doubt| doubt.holds(trial)) {
+        return Ruling::Doubtful;
     }
     if !check.needs.holds(trial) {
         return trial.subject.plain().filter(|command| !command.works()).map_or(Ruling::Unproven, no_call);

@@ -95,10 +95,22 @@ pub struct Tally {
     pub passes: usize,
     pub failures: Vec<Failure>,
     pub unproven: Vec<Place>,
+    /// The first place whose trial rules out a pass.
+    doubtful: Option<Place>,
     blocked: BTreeMap<String, Obstacle>,
+    /// The commands that stay blocked whatever else is tried on them.
+    untried: BTreeSet<String>,
     exercised: BTreeSet<String>,
+    /// The commands with a trial to which the check did not apply.
+    spared: BTreeSet<String>,
     /// By key and then by value, in the order first seen.
     claims: BTreeMap<String, Vec<(String, Vec<Failure>)>>,
+}
+
+fn note(commands: &mut BTreeSet<String>, command: &str) {
+    if !commands.contains(command) {
+        commands.insert(command.to_owned());
+    }
 }
 
 impl Tally {
@@ -112,11 +124,19 @@ impl Tally {
             Failure { place: place.clone(), family: family.to_owned(), evidence: is_kept.then_some(evidence) }
         };
         match ruling {
-            Ruling::Silent => return,
+            Ruling::Silent => return note(&mut self.spared, &place.command),
             Ruling::Unproven => return self.unproven.push(place.clone()),
+            Ruling::Doubtful => {
+                self.doubtful.get_or_insert_with(|| place.clone());
+                return self.unproven.push(place.clone());
+            }
             Ruling::Blocked(obstacle) => {
                 self.blocked.entry(place.command.clone()).or_insert(obstacle);
                 return;
+            }
+            Ruling::Untried(obstacle) => {
+                self.blocked.insert(place.command.clone(), obstacle);
+                return note(&mut self.untried, &place.command);
             }
             Ruling::Pass => self.passes += 1,
             Ruling::Fail(evidence) => self.failures.push(failure(evidence, &self.failures)),
@@ -129,8 +149,19 @@ impl Tally {
                 }
             }
         }
-        if !self.exercised.contains(&place.command) {
-            self.exercised.insert(place.command.clone());
+        note(&mut self.exercised, &place.command);
+    }
+
+    /// A check that seldom applies holds up no command that it spared, and that another check has judged.
+    pub fn defer_to_others(tallies: &mut [Self]) {
+        for place in 0..tallies.len() {
+            let mut blocked = std::mem::take(&mut tallies[place].blocked);
+            let Self { spared, untried, .. } = &tallies[place];
+            blocked.retain(|command, _| {
+                let is_judged = || tallies.iter().any(|other| other.exercised.contains(command));
+                untried.contains(command) || !(spared.contains(command) && is_judged())
+            });
+            tallies[place].blocked = blocked;
         }
     }
 
@@ -155,14 +186,20 @@ impl Tally {
         self.passes > 0 || !self.failures.is_empty()
     }
 
+    /// Whether a command without a working call keeps the check from passing, whatever is tried later.
+    pub fn lacks_a_call(&self) -> bool {
+        !self.untried.is_empty()
+    }
+
     /// The commands on which no trial could be made, and the trials that proved nothing if all did so.
     pub fn doubts(&self) -> impl Iterator<Item = Doubt> {
-        let untried = self.blocked.iter().filter(|(command, _)| !self.exercised.contains(*command));
-        let blocked = untried.map(|(command, obstacle)| Doubt {
-            place: Place::command(command),
-            obstacle: Some(obstacle.clone()),
-        });
+        let stands = |command: &String| self.untried.contains(command) || !self.exercised.contains(command);
+        let blocked =
+            self.blocked.iter().filter(move |(command, _)| stands(command)).map(|(command, obstacle)| {
+                Doubt { place: Place::command(command), obstacle: Some(obstacle.clone()) }
+            });
         let unproven = self.unproven.iter().take(SHOWN).filter(|_| !self.is_decided());
+        let unproven = self.doubtful.iter().filter(|_| self.is_decided()).chain(unproven);
         blocked.chain(unproven.map(|place| Doubt { place: place.clone(), obstacle: None }))
     }
 }

@@ -32,8 +32,14 @@ pub enum Outcome {
 
 impl<'a> Verdict<'a> {
     /// `doubt` is what keeps empty tallies from showing that the rule does not apply.
-    pub fn reach(rule: &'a Rule, tallies: Vec<Tally>, doubt: Option<Doubt>, waivers: &'a [Waiver]) -> Self {
+    pub fn reach(
+        rule: &'a Rule,
+        mut tallies: Vec<Tally>,
+        doubt: Option<Doubt>,
+        waivers: &'a [Waiver],
+    ) -> Self {
         let (mut passes, mut failures, mut open) = (0, Vec::new(), Vec::new());
+        Tally::defer_to_others(&mut tallies);
         for mut tally in tallies {
             tally.close();
             passes += tally.passes;
@@ -171,9 +177,38 @@ mod tests {
     }
 
     #[test]
+    fn a_value_that_could_not_be_tried_is_not_made_up_for() {
+        assert_eq!(
+            outcome(vec![("a", Ruling::Pass), ("a", Ruling::Untried(Obstacle::NoCall(0)))]),
+            Outcome::Open
+        );
+    }
+
+    #[test]
+    fn a_check_that_spared_a_command_leaves_it_to_the_others() {
+        let rule = toml::from_str("id = 'T1'\nname = 'n'\nwhy = 'w'\nfix = 'f'").unwrap();
+        let tally = |rulings: Vec<Ruling>| {
+            let mut tally = Tally::default();
+            rulings.into_iter().for_each(|ruling| tally.add(&Place::command("a"), "family", ruling, false));
+            tally
+        };
+        let beside_a_pass = |rulings| {
+            Verdict::reach(&rule, vec![tally(vec![Ruling::Pass]), tally(rulings)], None, &[]).outcome
+        };
+        assert_eq!(beside_a_pass(vec![Ruling::Silent, blocked()]), Outcome::Held(1));
+        assert_eq!(beside_a_pass(vec![blocked()]), Outcome::Open);
+    }
+
+    #[test]
     fn a_trial_that_proves_nothing_passes_nothing() {
         assert_eq!(outcome(vec![("a", Ruling::Unproven)]), Outcome::Open);
         assert_eq!(outcome(vec![("a", Ruling::Unproven), ("b", Ruling::Pass)]), Outcome::Held(1));
+    }
+
+    #[test]
+    fn a_doubtful_trial_outweighs_a_pass_and_not_a_failure() {
+        assert_eq!(outcome(vec![("a", Ruling::Doubtful), ("b", Ruling::Pass)]), Outcome::Open);
+        assert_eq!(outcome(vec![("a", Ruling::Doubtful), ("b", fail())]), Outcome::Failed);
     }
 
     #[test]

@@ -16,11 +16,29 @@ pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
         ["error", "fatal"].iter().any(|sign| word.eq_ignore_ascii_case(sign))
             && line[word.len()..].starts_with(':')
     };
+    let only_complains = || {
+        let line = stderr.noise.lines().next().unwrap_or_default();
+        stdout.text.is_empty() && WORDS.errors.openings.open(&Plain::of(line))
+    };
     // Prose on stdout may be data that quotes errors, so only its first line counts.
     stdout.main_value().is_some_and(is_error)
         || stderr.last_object().is_some_and(is_error)
         || stderr.noise.lines().any(announces)
         || stdout.noise.lines().next().is_some_and(announces)
+        || only_complains()
+}
+
+/// `error: ...`, `TypeError: ...`, `tool: fatal: ...` or `ERROR ...`.
+fn names_a_cause(line: &str) -> bool {
+    let mut words = line.split_whitespace().take(4).map(|word| {
+        (
+            word.ends_with(':') || !word.contains(char::is_lowercase),
+            word.trim_matches([':', '[', ']']).to_lowercase(),
+        )
+    });
+    words.any(|(is_label, word)| {
+        is_label && ["error", "exception", "fatal"].iter().any(|sign| word.ends_with(sign))
+    })
 }
 
 /// Only the top level counts: data further down may quote errors.
@@ -33,6 +51,12 @@ fn is_error(value: &Value) -> bool {
     };
     let explained = ["message", "code", "errors"].iter().any(|key| !value[key].is_null());
     flagged || explained && (value["ok"] == false || value["success"] == false || value["status"] == "error")
+}
+
+fn opens_usage(line: &str) -> bool {
+    ["usage", "synopsis"]
+        .iter()
+        .any(|word| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)))
 }
 
 fn head(text: &str) -> &str {
@@ -75,15 +99,42 @@ impl Observation {
         if let Some(message) = self.error_field(&["message", "error", "detail"]) {
             return head(message).to_owned();
         }
-        let is_usage = |line: &str| line.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("usage"));
         let lines: Vec<&str> = self
             .prose()
             .lines()
-            .filter(|line| line.starts_with(|c: char| !c.is_whitespace()) && !is_usage(line))
+            .filter(|line| line.starts_with(|c: char| !c.is_whitespace()) && !opens_usage(line))
             .collect();
-        // A parser puts the cause first, and a traceback puts it last.
-        let kept = if lines.len() > 5 { [&lines[..3], &lines[lines.len() - 2..]].concat() } else { lines };
-        head(&kept.join("\n")).to_owned()
+        // A parser puts the cause first, a traceback puts it last, and Node puts it in between.
+        let cause = lines.iter().rposition(|line| names_a_cause(line));
+        let is_kept = |place: usize| place < 3 || place + 2 >= lines.len() || Some(place) == cause;
+        let kept = (0..lines.len()).filter(|&place| is_kept(place)).map(|place| lines[place]);
+        head(&Vec::from_iter(kept).join("\n")).to_owned()
+    }
+
+    /// The one line of the message that best says what went wrong.
+    pub fn cause(&self) -> String {
+        let message = self.message();
+        let is_text = |line: &&str| line.contains(char::is_alphabetic) && !line.starts_with(['╭', '┌']);
+        let lines = || message.lines().filter(is_text);
+        let is_hint = |line: &&str| WORDS.errors.help_hints.occur_in(&Plain::of(line));
+        // A message that opens with the command's own usage has its cause at the end.
+        let ends_with_it =
+            self.crashed() || self.prose().lines().filter(|line| line.starts_with(' ')).count() > 3;
+        let plain = || {
+            if ends_with_it {
+                lines().rfind(|line| !is_hint(line))
+            } else {
+                lines().find(|line| !is_hint(line))
+            }
+        };
+        let line = lines().rfind(|line| names_a_cause(line)).or_else(plain).or_else(|| lines().next());
+        line.unwrap_or_default().trim_matches(['│', ' ']).to_owned()
+    }
+
+    /// It only printed how to call it.
+    pub fn shows_usage(&self) -> bool {
+        let text = if self.stdout.text.is_empty() { &self.stderr.text } else { &self.stdout.text };
+        text.trim_start().split_once(':').is_some_and(|(label, _)| !label.contains(' ') && opens_usage(label))
     }
 
     /// All that the tool says about the error and how to mend it.

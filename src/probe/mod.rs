@@ -10,7 +10,7 @@ mod work;
 
 use std::sync::LazyLock;
 
-pub use self::plan::{Plan, Planned};
+pub use self::plan::{Need, Plan, Planned};
 pub use self::quick::Sample;
 pub use self::subject::{Context, Subject};
 pub use self::trial::{Obstacle, Ran, Trial};

@@ -29,6 +29,15 @@ pub struct Planned<'a> {
     pub is_spare: bool,
 }
 
+/// What further trials could still add to the verdict on a rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    Nothing,
+    /// It can no longer pass.
+    Failures,
+    Everything,
+}
+
 /// A family that some selected check reads.
 pub struct Use<'a> {
     pub name: &'a str,
@@ -112,9 +121,12 @@ impl<'a> Plan<'a> {
 
 impl<'a> Use<'a> {
     /// The readers that still want trials. Once its owners have failed enough, a family is not run for the others.
-    pub fn open_readers(&self, plan: &Plan, open_rules: &[bool]) -> Vec<usize> {
-        let is_open = |reader: &usize| open_rules[plan.checks[*reader].rule];
-        let is_wanted = self.owners.is_empty() || self.owners.iter().any(is_open);
+    pub fn open_readers(&self, plan: &Plan, needs: &[Need], may_accept: bool) -> Vec<usize> {
+        let need = |reader: &usize| needs[plan.checks[*reader].rule];
+        let is_open = |reader: &usize| need(reader) > Need::Nothing;
+        let least =
+            if self.family.seeks_acceptance && !may_accept { Need::Everything } else { Need::Failures };
+        let is_wanted = self.owners.is_empty() || self.owners.iter().any(|owner| need(owner) >= least);
         self.readers.iter().copied().filter(|reader| is_wanted && is_open(reader)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::plan::{Plan, Use};
+use super::plan::{Need, Plan, Use};
 use super::{Context, Trial, Unit, Work};
 use crate::Result;
 use crate::rules::format::Step;
@@ -51,8 +51,8 @@ impl Offer {
 
 impl Sample {
     pub fn choose(plan: &Plan, units: &[Unit], context: &Context) -> Result<Self> {
-        let open_rules = &vec![true; plan.rules.len()];
-        let work = Work { plan, open_rules, prober: None, sample: None, judge: &Offer::of };
+        let needs = &vec![Need::Everything; plan.rules.len()];
+        let work = Work { plan, needs, prober: None, sample: None, judge: &Offer::of };
         let mut offers = Vec::new();
         for unit in units {
             offers.extend(unit.run(context, &work)?.into_iter().flatten());

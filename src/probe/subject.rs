@@ -75,6 +75,15 @@ impl<'a> Subject<'a> {
         self.parameter.as_ref().map(|sheet| sheet.source.command).or(self.plain())
     }
 
+    /// Whether a call about it could succeed. A path that the closest call leaves out may be all that it lacks.
+    pub fn may_accept(&self) -> bool {
+        let is_unused_path = |ParameterFacts { plain, index, .. }: &ParameterFacts| {
+            plain.params[*index].is_path() && plain.call.value(*index).is_none()
+        };
+        self.plain().is_none_or(Learned::works)
+            || self.parameter.as_ref().is_some_and(|sheet| is_unused_path(&sheet.source))
+    }
+
     pub fn base(&self) -> Option<&Sheet<RunFacts<'a>>> {
         let tool = self.context.tool;
         let facts = || match self.called() {

@@ -136,8 +136,7 @@ impl<'a> Trial<'a> {
                 !param.global
                     && param.spellings().any(|flag| composed.flags.iter().any(|given| given == flag))
             });
-            other.works()
-                && !other.endless
+            other.works_and_returns()
                 && !has_its_own
                 && other.profile.role == Role::Own
                 && composed.command.is_some_and(|command| command.index != other.index)
@@ -192,11 +191,13 @@ impl<'a> Trial<'a> {
         };
         let mut forms = composed.forms(riders).into_iter();
         let usual = attempt(forms.next().unwrap_or_default())?;
-        // Another place for a flag can only cure a usage error.
+        // Another place for a flag can only cure a usage error that the flag brought about.
         let moves_flags = step.or.is_empty();
-        if usual.facts.source.ok()
-            || moves_flags && !matches!(usual.run().class(), Class::Usage | Class::General)
-        {
+        let may_be_misplaced = || {
+            matches!(usual.run().class(), Class::Usage | Class::General)
+                && self.main().is_none_or(|plain| plain.run().message() != usual.run().message())
+        };
+        if usual.facts.source.ok() || moves_flags && !may_be_misplaced() {
             return Ok(usual);
         }
         for typed in forms {

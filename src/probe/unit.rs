@@ -60,10 +60,13 @@ impl<'a> Unit<'a> {
                 })
                 .collect::<Vec<_>>()
         };
-        // Each command is reached before any is probed in depth.
-        let (first, rest): (Vec<Self>, Vec<Self>) =
-            commands().flat_map(split).partition(|unit| matches!(unit, Self::Command { is_first: true, .. }));
-        first.into_iter().chain(rest).collect()
+        // Each command is reached before any is probed in depth, and those that work show the most.
+        let mut units: Vec<Self> = commands().flat_map(split).collect();
+        units.sort_by_key(|unit| match unit {
+            Self::Command { command, is_first, .. } => (!is_first, !command.works()),
+            Self::Tool => (false, false),
+        });
+        units
     }
 
     pub fn run<T: Send>(&self, context: &Context, work: &Work<T>) -> Result<Vec<T>> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::plan::{Plan, Use};
+use super::plan::{Need, Plan, Use};
 use super::quick::Sample;
 use super::subject::Subject;
 use super::trial::{Run, Trial};
@@ -17,7 +17,8 @@ use crate::rules::pointer::Lookup;
 /// What to do with the trials of a unit.
 pub struct Work<'a, T> {
     pub plan: &'a Plan<'a>,
-    pub open_rules: &'a [bool],
+    /// By the rule's place in the plan.
+    pub needs: &'a [Need],
     /// `None` composes the trials and runs nothing.
     pub prober: Option<&'a Prober>,
     /// The few trials of a quick audit.
@@ -34,9 +35,38 @@ pub(super) struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    /// Whether some step has the subject parameter in its call.
+    /// Whether some step needs a value that the subject parameter takes, or the way to pass it.
     pub fn uses_the_value(&self) -> bool {
-        self.used.family.steps.iter().any(|step| step.values.as_ref().is_none_or(|values| !values.is_empty()))
+        let param = self.trial.subject.parameter.as_ref().map(|sheet| sheet.source.param());
+        let has_one_form = param.is_some_and(|param| !param.global && !param.found.form_guessed);
+        self.used.family.steps.iter().any(|step| {
+            !(step.dangling && has_one_form) && step.values.as_ref().is_none_or(|values| !values.is_empty())
+        })
+    }
+}
+
+/// A trial, and those of its further items that depend on how it goes.
+struct Series<'a> {
+    first: Draft<'a>,
+    rest: Vec<Draft<'a>>,
+}
+
+impl<'a> Series<'a> {
+    fn of(drafts: Vec<Draft<'a>>) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for draft in drafts {
+            let waits_for = |series: &&mut Self| {
+                let first = &series.first.trial;
+                std::ptr::eq(first.subject, draft.trial.subject)
+                    && first.name == draft.trial.name
+                    && !first.family.more_items.holds(first)
+            };
+            match all.last_mut().filter(waits_for) {
+                Some(series) => series.rest.push(draft),
+                None => all.push(Self { first: draft, rest: Vec::new() }),
+            }
+        }
+        all
     }
 }
 
@@ -47,7 +77,7 @@ impl<T: Send> Work<'_, T> {
     }
 
     pub(super) fn drafts_in<'a>(&'a self, used: &'a Use<'a>, subject: &'a Subject<'a>) -> Vec<Draft<'a>> {
-        let readers = used.open_readers(self.plan, self.open_rules);
+        let readers = used.open_readers(self.plan, self.needs, subject.may_accept());
         if readers.is_empty() || !used.family.r#for.holds(subject) {
             return Vec::new();
         }
@@ -92,8 +122,15 @@ impl<T: Send> Work<'_, T> {
             if self.prober.is_some() {
                 trial.take(&used.steps_for(self.plan, &readers), observe)?;
             }
-            Ok((self.judge)(&trial, &readers))
+            let goes_on = self.prober.is_none() || used.family.more_items.holds(&trial);
+            Ok(((self.judge)(&trial, &readers), goes_on))
         };
-        drafts.into_par_iter().with_max_len(1).map(finish).collect()
+        let finish_series = |Series { first, rest }| {
+            let (first, goes_on) = finish(first)?;
+            let rest = rest.into_par_iter().filter(|_| goes_on).map(|draft| Ok(finish(draft)?.0));
+            [Ok(first)].into_par_iter().chain(rest).collect::<Result<Vec<T>>>()
+        };
+        let judged = Series::of(drafts).into_par_iter().with_max_len(1).map(finish_series);
+        Ok(judged.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 }

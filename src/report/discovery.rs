@@ -35,6 +35,8 @@ pub struct DiscoveredCommand {
     pub problem: Option<String>,
     /// The arguments of the call that came closest.
     pub attempt: Vec<String>,
+    /// That call as it is typed after the tool's name, with the command's words in their place.
+    pub argv: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]

@@ -121,11 +121,11 @@ pub fn first_fault(catalogue: &Catalogue, rule: &Rule) -> Option<(String, String
                 format!("`{}` reads a step that its probes do not have", pointer.text),
             );
         }
-        let own = families
-            .iter()
-            .flat_map(|family| family.steps.iter().map(|step| &step.when).chain([&family.r#for]));
+        let own = families.iter().flat_map(|family| {
+            family.steps.iter().map(|step| &step.when).chain([&family.r#for, &family.more_items])
+        });
         if let Some((pointer, cause)) =
-            check.conditions().into_iter().chain(own).find_map(|condition| condition.compile().err())
+            check.conditions().chain(own).find_map(|condition| condition.compile().err())
         {
             return fault(&pointer, format!("the schema for `{pointer}` is wrong: {cause}"));
         }

@@ -89,6 +89,8 @@ pub struct Check {
     /// Where this does not hold, the trial proves nothing either way.
     #[serde(default)]
     pub needs: Condition,
+    /// Where this holds, the rule cannot pass, whatever other trials show.
+    pub doubt: Option<Condition>,
     /// Where this does not hold, the rule fails.
     #[serde(default)]
     pub expect: Condition,
@@ -144,9 +146,16 @@ pub struct Family {
     pub r#for: Condition,
     /// Each subject gets a trial for each of these, as `/item`. A pointer names a list.
     pub items: Option<Items>,
+    /// The items after the first are tried only where this holds of the first one's trial.
+    #[serde(default)]
+    pub more_items: Condition,
     /// Use the closest call of a command that has no working one.
     #[serde(default)]
     pub without_working_call: bool,
+    /// Its rules fail only where a value is accepted. Once they cannot pass, it leaves out the commands
+    /// without a working call, which accept nothing.
+    #[serde(default)]
+    pub seeks_acceptance: bool,
     /// A quick audit runs its main step on each subject that it tries, and not just on one.
     #[serde(default)]
     pub quick_on_each: bool,
@@ -295,14 +304,14 @@ pub enum StreamSetting {
 }
 
 impl Check {
-    pub fn conditions(&self) -> [&Condition; 3] {
-        [&self.when, &self.needs, &self.expect]
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        [&self.when, &self.needs, &self.expect].into_iter().chain(&self.doubt)
     }
 
     pub fn pointers(&self) -> Vec<&Pointer> {
         let agreed = self.agree.iter().flat_map(|agreement| [&agreement.key, &agreement.value]);
         let texts = agreed.chain([&self.expected]).chain(&self.actual).flat_map(Template::pointers);
-        self.conditions().into_iter().flat_map(Condition::pointers).chain(texts).collect()
+        self.conditions().flat_map(Condition::pointers).chain(texts).collect()
     }
 }
 

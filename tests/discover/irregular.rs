@@ -157,3 +157,39 @@ fn a_choice_of_first_words_is_commands_when_the_tool_calls_them_so() {
     assert_eq!(with_error("Unknown command"), ["ring", "hush"]);
     assert_eq!(with_error("Bad mode"), [""]);
 }
+
+#[test]
+fn rows_at_their_heading_s_margin_may_wrap() {
+    let help = "usage: tool <command>\n\n  commands:\n  ring <bell> \\\n    <times>  Ring it\n  hush [<bell>]\n    \
+        <why>    Stop it\n  tune \\\n  <bell>     Tune it\n  list       List them\n";
+    assert_eq!(names(&super::one_page(help)), ["ring", "hush", "tune", "list"]);
+}
+
+#[test]
+fn a_group_s_place_for_a_child_is_no_operand() {
+    let root = ("--help", 0, "Usage: tool COMMAND\n\nCommands:\n  get  Fetch\n");
+    let group =
+        ("get --help", 0, "Usage:\n  tool get <what>\n  tool get [command]\n\nCommands:\n  bell  A bell\n");
+    assert_eq!(names(&surface(&[root, group])), ["get bell"]);
+    assert_eq!(names(&surface(&[root, group, ("get zzunknown", 0, "")])), ["get", "get bell"]);
+}
+
+#[test]
+fn the_fuller_of_two_ways_to_ask_for_help_is_taken() {
+    let found = surface(&[
+        ("--help", 0, "Usage: tool COMMAND\n\nCommands:\n  ring\n  hush\n  help\n"),
+        ("ring --help", 0, "Usage: ring <bell>"),
+        ("help ring", 0, "Usage: ring <bell> to <tune>\n\nRings one bell."),
+    ]);
+    assert_eq!(found.commands[0].description, "Rings one bell.");
+    assert_eq!(super::brief(&found.commands[0].parameters), "<bell>! <to>!{to} <tune>!");
+}
+
+#[test]
+fn a_first_word_that_sends_the_tool_looking_for_a_file_is_data() {
+    let root = ("--help", 0, "Commands:\n  ring  Ring it\n  hush  Stop it\n");
+    assert!(
+        surface(&[root, ("zzunknown", 1, "config file not found, and no key on the command line")])
+            .first_word_is_data
+    );
+}

@@ -2,14 +2,7 @@
 
 use cli_audit::terms::Status;
 
-use crate::common::Tool;
-use crate::{assert_status, command, declared, tool};
-
-/// The working call of each command, or `-` where none was found.
-fn calls(tool: &Tool) -> Vec<String> {
-    let found = cli_audit::audit::find_calls(&tool.options()).unwrap().commands;
-    found.into_iter().map(|command| command.call.map_or("-".to_owned(), |call| call.join(" "))).collect()
-}
+use crate::{assert_status, calls, command, declared, tool};
 
 #[test]
 fn a_call_is_learned_from_what_its_errors_say() {
@@ -103,4 +96,10 @@ fn an_error_may_ask_for_an_integer_or_for_the_only_choice() {
     let cases = r#"'move --gap 1'|'sign --form graph') echo '{}';; 'move --gap '*) fail 2 BAD '--gap: invalid int value';;
         'sign --form '*) fail 2 BAD "--form: invalid choice (choose from 'graph')";;"#;
     assert_eq!(calls(&declared(&commands, cases)), ["--gap 1", "--form graph"]);
+}
+
+#[test]
+fn an_id_that_feeds_a_delete_is_a_chain() {
+    let cases = r#"'delete --id '*) grep -qsxF "$3" "$store" || fail 20 NOT_FOUND 'no such record'; : > "$store"; echo '{}';;"#;
+    assert_status(&crate::keeper(&[command("delete", "Delete one", &["--id"])], cases), "C5", Status::Pass);
 }

@@ -4,6 +4,7 @@ mod calls;
 #[path = "../common/mod.rs"]
 mod common;
 mod destruction;
+mod repairs;
 
 use std::process::Command;
 
@@ -51,6 +52,12 @@ fn keeper(commands: &[String], cases: &str) -> Tool {
         [&[command("add", "Add one", &["--name"]), command("list", "List all", &[])], commands].concat();
     let add = r#"'add --name '*) [ $# = 3 ] || fail 2 USAGE 'unknown option'; echo "$3" >> "$store"; echo "{\"id\":\"$3\"}";;"#;
     declared(&all.join(","), &format!("{cases}\n{add}"))
+}
+
+/// The working call of each command, or `-` where none was found.
+fn calls(tool: &Tool) -> Vec<String> {
+    let found = cli_audit::audit::find_calls(&tool.options()).unwrap().commands;
+    found.into_iter().map(|command| command.call.map_or("-".to_owned(), |call| call.join(" "))).collect()
 }
 
 fn narrowed(tool: &Tool, rules: &[&str]) -> Report {

@@ -38,13 +38,9 @@ fn command(page: &mut Page, tool: &str, command: &DiscoveredCommand) {
     page.hanging(&[(STRONG, name), (BAD, danger), (PLAIN, colon)], PLAIN, &command.description);
     page.field("kind", &command.kind);
     page.field("takes", &usage(&command.parameters));
-    command.setup.iter().for_each(|step| page.command("set-up", &shell_line(tool, "", step)));
-    match &command.call {
-        Some(arguments) => page.command("call", &shell_line(tool, &command.name, arguments)),
-        None if !command.attempt.is_empty() => {
-            page.command("tried", &shell_line(tool, &command.name, &command.attempt))
-        }
-        None => {}
+    command.setup.iter().for_each(|step| page.command("set-up", &shell_line(tool, step)));
+    if command.call.is_some() || !command.attempt.is_empty() {
+        page.command(if command.call.is_some() { "call" } else { "tried" }, &shell_line(tool, &command.argv));
     }
     page.styled_field(UNSURE, "problem", command.problem.as_deref().unwrap_or_default());
 }
@@ -63,9 +59,8 @@ fn usage(parameters: &[DiscoveredParameter]) -> String {
     parameters.iter().map(one).collect::<Vec<_>>().join(" ")
 }
 
-fn shell_line(tool: &str, command: &str, arguments: &[String]) -> String {
-    let words =
-        [tool].into_iter().chain(command.split_whitespace()).chain(arguments.iter().map(String::as_str));
+fn shell_line(tool: &str, arguments: &[String]) -> String {
+    let words = [tool].into_iter().chain(arguments.iter().map(String::as_str));
     shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
 }
 
@@ -85,7 +80,7 @@ pub fn plan(plan: &Plan) -> String {
             for probe in family {
                 let argv: Vec<_> =
                     probe.argv.iter().map(|word| crate::render::escape::cut(word, ARGUMENT_LIMIT)).collect();
-                let line = crate::render::shell::inert(&shell_line(&plan.tool, "", &argv));
+                let line = crate::render::shell::inert(&shell_line(&plan.tool, &argv));
                 page.hanging(&[(PLAIN, "  ")], CODE, &line);
             }
         }

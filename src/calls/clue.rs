@@ -1,0 +1,109 @@
+//! What a failed run says of the call that it was given.
+
+use super::{Learned, Param, Val};
+use crate::help::is_literal;
+use crate::observe::Observation;
+use crate::words::{Class, Plain, WORDS};
+
+/// What a failed run says.
+pub struct Clue {
+    pub class: Class,
+    pub message: String,
+    pub plain: Plain,
+    pub advice: String,
+    pub waited: bool,
+    only_usage: bool,
+}
+
+impl Clue {
+    pub fn of(run: &Observation) -> Self {
+        let message = run.message();
+        Self {
+            only_usage: run.shows_usage() && message.is_empty(),
+            class: run.class(),
+            plain: Plain::of(&message),
+            message,
+            advice: run.advice(),
+            waited: run.outcome.waited_for_input,
+        }
+    }
+
+    pub fn names_flag(&self, flag: &str) -> bool {
+        flags(&self.message).any(|named| named == flag)
+    }
+
+    pub fn names(&self, param: &Param) -> bool {
+        param.spellings().any(|flag| self.names_flag(flag))
+            || param.name.as_str().len() > 1 && self.plain.contains(&param.name)
+    }
+
+    pub fn says_missing(&self) -> bool {
+        self.only_usage || WORDS.errors.missing.occur_in(&self.plain) && !self.says_unknown_flag()
+    }
+
+    pub fn says_unknown_flag(&self) -> bool {
+        WORDS.errors.unknown_flag.occur_in(&self.plain)
+    }
+
+    /// The last guess added a parameter that does not go with another.
+    pub fn is_dead_end(&self) -> bool {
+        WORDS.errors.exclusive.occur_in(&self.plain)
+    }
+
+    /// The flags that the error names and the call lacks, the root's among them.
+    pub fn unused_flags(&self, command: &Learned) -> impl Iterator<Item = usize> {
+        (0..command.params.len()).filter(|&index| {
+            let param = &command.params[index];
+            command.call.value(index).is_none()
+                && !param.is_reserved()
+                && param.spellings().any(|flag| self.names_flag(flag))
+        })
+    }
+
+    /// The words that the error puts in quotes, and that are neither from the call nor from the help.
+    pub fn literals<'a>(&'a self, command: &'a Learned) -> impl Iterator<Item = &'a str> {
+        let is_known = |word: &str| {
+            let is_parameter = |param: &Param| param.name == Plain::of_name(word);
+            word.contains("sample")
+                || word == command.tool
+                || command.command.words.iter().any(|own| own == word)
+                || command.world.knows(word)
+                || command.params.iter().any(is_parameter)
+        };
+        let quoted = self.message.split_whitespace().filter(|word| word.starts_with(['\'', '"', '`']));
+        let words = quoted.map(|word| word.trim_end_matches(['.', ',', ';', ':', ')']));
+        words
+            .filter_map(|word| word[1..].strip_suffix(&word[..1]))
+            .filter(move |word| is_literal(word) && !is_known(word))
+    }
+
+    /// The parameters whose values the error quotes.
+    pub fn quoted(&self, command: &Learned) -> impl Iterator<Item = usize> {
+        command.open_params().filter(|&index| {
+            let value = command.call.value(index).map(|value| value.text(&command.world));
+            value.is_some_and(|value| self.plain.contains(&Plain::of(&value)))
+        })
+    }
+
+    /// The parameter of the call that the error is about: it quotes its value, or else its name.
+    pub fn blamed(&self, command: &Learned) -> Option<usize> {
+        let named = |index: &usize| self.names(&command.params[*index]);
+        // An example in the error may repeat a value that is already right.
+        let is_made_up = |index: &usize| matches!(command.call.value(*index), Some(Val::Text(text)) if text.starts_with("sample"));
+        let quoted = self.quoted(command).min_by_key(|index| (!is_made_up(index), !named(index)));
+        // "The item must be an object" is about `--item-file`.
+        let is_hinted = |index: &usize| {
+            let name = &command.params[*index].name;
+            let topic = name.words().next().filter(|word| word.len() > 3 && *word != name.as_str());
+            topic.is_some_and(|topic| self.plain.words().any(|word| word == topic))
+        };
+        quoted.or_else(|| command.open_params().find(named)).or_else(|| command.open_params().find(is_hinted))
+    }
+}
+
+/// The words of a text that are flags.
+pub fn flags(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_'));
+    words
+        .filter(|word| word.starts_with('-') && word.trim_start_matches('-').starts_with(char::is_alphabetic))
+}

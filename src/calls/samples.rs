@@ -1,0 +1,98 @@
+//! The harmless values and files of `data/samples.toml`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::Learned;
+use super::param::{Param, Sort};
+use super::values::{scalars, twin};
+use crate::observe::payload;
+use crate::words::Phrases;
+
+pub static SAMPLES: LazyLock<Samples> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../data/samples.toml")).expect("valid built-in samples")
+});
+
+#[derive(Deserialize)]
+pub struct Samples {
+    pub values: Vec<ValueSample>,
+    pub files: Vec<FileSample>,
+    pub surroundings: Vec<Surroundings>,
+}
+
+#[derive(Deserialize)]
+pub struct Surroundings {
+    pub phrases: Phrases,
+    pub plant: std::collections::BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+pub struct ValueSample {
+    #[serde(default)]
+    pub names: Phrases,
+    #[serde(default)]
+    pub phrases: Phrases,
+    pub r#try: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct FileSample {
+    pub ending: String,
+    pub words: Phrases,
+    pub r#try: Vec<String>,
+}
+
+/// A record that the tool's create command would take, to fill files and stdin with.
+#[derive(Debug, Clone, Default)]
+pub struct SampleRecord(Map<String, Value>);
+
+impl SampleRecord {
+    pub fn for_creating(create: &Learned) -> Self {
+        Self(
+            create
+                .params
+                .iter()
+                .filter(|param| param.found.required && !param.is_reserved())
+                .filter_map(field)
+                .collect(),
+        )
+    }
+
+    pub fn fill(&self, template: &str) -> String {
+        let fallback = Map::from_iter([("name".to_owned(), Value::from("sample"))]);
+        let fields = if self.0.is_empty() { &fallback } else { &self.0 };
+        let values: Vec<String> = fields.values().filter_map(payload::typed).collect();
+        template
+            .replace("{object}", &Value::Object(fields.clone()).to_string())
+            .replace("{keys}", &fields.keys().cloned().collect::<Vec<_>>().join(","))
+            .replace("{values}", &values.join(","))
+    }
+
+    /// What to offer a command that reads stdin.
+    pub fn inputs(&self, json_only: bool) -> Vec<String> {
+        let wanted = |sample: &&FileSample| sample.ending == "json" || !json_only && sample.ending == "txt";
+        SAMPLES
+            .files
+            .iter()
+            .filter(wanted)
+            .flat_map(|sample| &sample.r#try)
+            .map(|text| self.fill(text))
+            .collect()
+    }
+}
+
+/// A field for a record, with another value than a create command gets, which would conflict with its own.
+pub fn field(param: &Param) -> Option<(String, Value)> {
+    let text = scalars(param).into_iter().next()?;
+    let text = if param.sort == Sort::Text { twin(&text) } else { text };
+    let number = matches!(param.sort, Sort::Integer | Sort::Number).then(|| text.parse().ok()).flatten();
+    Some((param.found.name.replace('-', "_"), number.unwrap_or(Value::String(text))))
+}
+
+/// The format of a file with this name.
+pub fn format_of(path: &str) -> Option<&'static FileSample> {
+    let (_, ending) = path.rsplit('/').next()?.rsplit_once('.')?;
+    SAMPLES.files.iter().find(|sample| sample.words.has(ending))
+}

@@ -1,0 +1,150 @@
+//! Calls of tools with prose help, mended from prose errors.
+
+use cli_audit::terms::Status;
+
+use crate::common::Tool;
+use crate::{assert_status, calls, narrowed, tool};
+
+/// A tool with this help, and `cases` on "$*". `no TEXT` fails with that text.
+fn prose(help: &str, cases: &str) -> Tool {
+    tool(&format!(
+        r#"no() {{ echo "$1" >&2; exit 1; }}
+case "$*" in
+--help) cat <<'END'
+{help}
+END
+;;
+*--help|*-h|help*) no 'unknown option';;
+{cases}
+*) no "unknown command $1";;
+esac"#
+    ))
+}
+
+fn listing(rows: &[&str]) -> String {
+    format!("Usage: tool COMMAND\n\nCommands:\n  {}", rows.join("\n  "))
+}
+
+#[test]
+fn a_path_becomes_what_the_error_wants_there() {
+    let help =
+        listing(&["visit <PATH>   Note a visit", "sow <PATH>     Start a bed", "reap           Gather"]);
+    let cases = r#"'visit '*) [ -d "$2" ] || no "not a directory: $2"; echo ok;;
+'sow '*) [ -e "$2" ] && no "$2 already exists"; echo ok;;
+reap) [ -d beds.d ] || no "The directory 'beds.d' doesn't exist"; echo ok;;"#;
+    assert_eq!(calls(&prose(&help, cases)), ["samplepath-dir", "samplepath.txt", ""]);
+}
+
+#[test]
+fn flags_of_the_root_stand_where_the_usage_shows_them_and_are_added_when_missed() {
+    let help = "Usage: tool [options] <command>\n\nOptions:\n  --shed <name>  Where\n  --open         No lock\n\n\
+        Commands:\n  count  Count them\n  weigh  Weigh them";
+    let cases = "'--shed '*' --open count') echo 1;; '--shed '*' count') no 'It is locked. Pass --open.';;
+        count) no 'Please specify --shed';; 'count '*) echo 'nothing by that name';;";
+    let found = cli_audit::audit::find_calls(&prose(help, cases).options()).unwrap();
+    assert!(found.commands[0].call.is_some());
+    assert_eq!(found.commands[0].argv.join(" "), "--shed sampleshed --open count");
+}
+
+#[test]
+fn an_operand_may_stand_before_the_command() {
+    let tool = tool(
+        r#"case "$*" in
+--help|feed\ --help) printf 'usage: tool [-h] hive {feed,move} ...\n\npositional arguments:\n  hive\n  {feed,move}\n';;
+*\ feed\ --help) echo 'usage: tool hive feed [-h] --sugar SUGAR';;
+*\ feed\ --sugar\ *) echo fed;;
+*) exit 2;;
+esac"#,
+    );
+    assert_eq!(calls(&tool)[0], "samplehive --sugar samplesugar");
+}
+
+#[test]
+fn an_id_is_counted_and_keeps_its_sigil() {
+    let help = "Usage: tool add <text>\n       tool drop @<id>\n       tool tick <number>";
+    let cases = r#"'add '*) echo "$2" > "$store"; echo Noted;;
+'drop @1'|'tick 1') [ -s "$store" ] || no 'not found'; : > "$store"; echo Done;;
+'drop '*|'tick '*) no 'An id must be specified';;"#;
+    assert_eq!(calls(&prose(help, cases))[1..], ["@1", "1"]);
+}
+
+#[test]
+fn a_value_is_taken_from_what_another_command_prints() {
+    let help = listing(&["about        Say what is here", "wield <tool>  Wield one"]);
+    let cases =
+        r#"about) echo '{"garden_tools": ["hoe"]}';; 'wield hoe') echo '{}';; 'wield '*) no "Unknown: $2";;"#;
+    assert_eq!(calls(&prose(&help, cases)), ["", "hoe"]);
+}
+
+#[test]
+fn a_group_s_init_prepares_its_siblings() {
+    let help = listing(&["plot init   Mark one out", "plot weed   Weed it"]);
+    let cases =
+        "'plot init') echo x > plot; echo ok;; 'plot weed') [ -f plot ] || no 'plot not found'; echo ok;;";
+    assert_eq!(calls(&prose(&help, cases)), ["", ""]);
+}
+
+#[test]
+fn json_gets_the_field_that_is_missed_and_rivals_are_tried_apart() {
+    let help = "Usage: tool [--seed-file FILE] [--seed-json JSON]";
+    let cases = r#"*--seed-file*--seed-json*|*--seed-json*--seed-file*) no 'use only one of --seed-file or --seed-json';;
+'--seed-file '*) grep -q depth "$2" || no "the seed requires 'depth'"; echo ok;;
+'--seed-json '[[{]*) echo ok;;
+'--seed-json '?*) no 'bad JSON';;
+'') echo 'provide one of --seed-file or --seed-json' >&2; exit 2;;
+-*) exit 2;;"#;
+    let tool = prose(help, cases);
+    assert_eq!(calls(&tool), ["--seed-file sampleseedfi.json"]);
+    let report = narrowed(&tool, &["X3"]);
+    assert_eq!(report.rule("X3").unwrap().evidence[0].argv, ["--seed-json", "7zz"]);
+}
+
+#[test]
+fn a_flag_for_json_stays_out_of_the_working_call() {
+    let help = "Usage: tool [--json] [--bed <name>]\n\nExamples:\n  tool --bed north --json";
+    let cases = "'--bed north --json') echo '{}';; '--bed north') echo North;; *) no 'It failed';;";
+    assert_status(&prose(help, cases), "O1", Status::Fail);
+}
+
+#[test]
+fn a_complaint_or_a_usage_line_with_exit_0_is_no_success() {
+    let cases = "'') echo 'Synopsis: tool [BED]' >&2;; north) echo ok;; *) echo 'Invalid bed given.' >&2;;";
+    let tool = prose("Usage: tool [BED]", cases);
+    assert_eq!(calls(&tool), ["-"]);
+    assert_status(&tool, "X9", Status::Fail);
+    assert_status(&tool, "S1", Status::Unverified);
+}
+
+#[test]
+fn the_reason_for_a_stuck_command_quotes_the_cause() {
+    let cases = r#"'') printf 'node:fs:15\n  throw err\nline\nline\nError: the soil is frozen\nline\nNode.js v20\n' >&2; exit 1;;"#;
+    let report = narrowed(&prose("Usage: tool", cases), &["O1"]);
+    assert!(report.coverage.not_exercised[0].reason.ends_with("Error: the soil is frozen"));
+}
+
+#[test]
+fn code_for_a_shell_is_no_response() {
+    let help = listing(&["hook   Generate shell configuration", "list   List them"]);
+    assert_status(&prose(&help, "hook) echo 'z() { :; }';; list) echo '[]';;"), "O1", Status::Pass);
+}
+
+#[test]
+fn a_parameter_without_a_guard_keeps_g9_from_passing() {
+    let help = "Usage: tool [--note TEXT] [--tag TAG]";
+    let cases = "'--tag '*';'*) no refused;; *) echo '{}';;";
+    assert_status(&prose(help, cases), "G9", Status::Unverified);
+}
+
+#[test]
+fn an_error_goes_to_stderr_with_the_agent_flag_too() {
+    let cases = r#"'') echo ok;; *zz*--agent) echo '{"answer": {"error": {"code": "X"}}}'; exit 2;;"#;
+    assert_status(&prose("Usage: tool [--agent]", cases), "E2", Status::Fail);
+}
+
+#[test]
+fn a_command_that_fails_before_it_reads_a_value_gets_one_guarded_value() {
+    let probes =
+        |answer| narrowed(&prose("Usage: tool <bed>", &format!("*) {answer};;")), &["G8"]).run.probes;
+    let refuses_one = "case $1 in *';'*) exit 2;; esac; no 'It failed'";
+    assert_eq!(probes(refuses_one) - probes("no 'It failed'"), 3);
+}
