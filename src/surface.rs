@@ -26,6 +26,8 @@ pub struct Command {
     pub examples: Vec<Vec<String>>,
     /// Its entry in the JSON of `--help`, joined with its own JSON help. `None` for prose.
     pub declared: Option<Map<String, Value>>,
+    /// The arguments that showed its own help, if any did.
+    pub help_args: Vec<String>,
     /// `--command` left its help unread, so it may be a group and its parameters may be incomplete.
     pub unread_group: bool,
 }

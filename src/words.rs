@@ -154,7 +154,7 @@ lists!(ParameterWords: reserved, modes, identifiers, counters, free_text, querie
     maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, not_paths, outputs, numbers, count_openings, json_openings, credentials,
     not_credentials, personal, paging, passthrough, output_forms);
 lists!(ResponseWords: envelope, side_lists, volatile_keys, error_keys, log_keys, scratch_files, scratch_endings, program_files);
-lists!(ErrorWords: missing, wants_integer, wants_operand, exclusive, wants_folder, not_a_folder, not_a_file, lacks_state, openings, help_hints,
+lists!(ErrorWords: missing, wants_integer, wants_operand, exclusive, wants_folder, not_a_folder, not_a_file, lacks_state, openings, refusals, recoveries, help_hints,
     unknown_flag, crash, cannot_start, kernel_refusal);
 
 #[derive(Debug, Deserialize)]

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{Step, World};
+use crate::help::is_capitals;
 use crate::observe::{Observation, payload, state};
 use crate::words::{Kind, Plain, WORDS};
 
@@ -57,7 +58,7 @@ pub fn shown(run: &Observation, step: &Step, world: &World) -> Vec<Field> {
     record.iter().filter_map(field).take(MOST_FIELDS).collect()
 }
 
-/// The id in "Added task 7", "7 sampletitle" or "Saved (id: 3f9c2ab)": a word with a digit that is called
+/// The id in "Added task 7", "7 sampletitle", "Made T-7" or "Saved (id: 3f9c2ab)": a word with a digit that is called
 /// an id or a record, or opens the output before one of our values, or a long one that the tool's files hold.
 fn id_in_prose(run: &Observation, step: &Step) -> Option<Field> {
     let words = run.stdout.text.split(|c: char| !(c.is_ascii_alphanumeric() || "_-".contains(c)));
@@ -68,6 +69,9 @@ fn id_in_prose(run: &Observation, step: &Step) -> Option<Field> {
         let is_announced = before == "id"
             || before == step.noun
             || heads_a_row
+            || word
+                .split_once('-')
+                .is_some_and(|(series, number)| is_capitals(series) && number.parse::<u32>().is_ok())
             || ['#', '@'].iter().any(|sigil| run.stdout.text.contains(&format!("{sigil}{word}")));
         let is_date = word.contains('-') && word.starts_with(|c: char| c.is_ascii_digit()) && word.len() < 20;
         word.contains(|c: char| c.is_ascii_digit())
@@ -75,7 +79,9 @@ fn id_in_prose(run: &Observation, step: &Step) -> Option<Field> {
             && !step.typed.args.iter().any(|given| given.len() > 3 && given.contains(word))
             && (is_announced || word.len() > 5 && state::holds(&run.outcome.state, word))
     };
-    let place = (0..words.len()).filter(|_| matches!(step.kind, Kind::Create | Kind::List)).find(is_id)?;
+    let place = (0..words.len())
+        .filter(|_| matches!(step.kind, Kind::Create | Kind::List | Kind::Other))
+        .find(is_id)?;
     Some(Field { key: "id".to_owned(), value: words[place].to_owned(), origin: Origin::Word(place) })
 }
 

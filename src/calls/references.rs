@@ -72,7 +72,10 @@ pub fn candidates(command: &Learned, param: &Param) -> Vec<Reference> {
     let mut steps: Vec<&Step> = command.world.steps.iter().rev().map(AsRef::as_ref).collect();
     steps.retain(|step| !matches!(step.kind, Kind::Init | Kind::Login));
     steps.sort_by_key(|step| {
-        let has_its_key = step.fields.iter().any(|field| Plain::of_name(&field.key) == param.name);
+        let has_its_key = step.fields.iter().any(|field| {
+            let series = field.value.split_once(['_', '-']).filter(|_| field.is_identifier());
+            Plain::of_name(&field.key) == param.name || series.is_some_and(|(series, _)| names(param, series))
+        });
         (
             !names(param, &step.noun),
             step.noun != command.profile.noun,

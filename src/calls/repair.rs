@@ -27,9 +27,10 @@ pub const REPAIRS: &[Repair] = &[
     add_missing,
     add_from_usage,
     replant_blamed_path,
-    add_operand,
     plant_missed_path,
+    add_operand,
     change_blamed_value,
+    drop_blamed_option,
     add_advised_switch,
     follow_example,
     confirm,
@@ -321,6 +322,13 @@ fn change_blamed_value(command: &mut Learned, clue: &Clue) -> bool {
     }
 }
 
+/// No value that was tried suits it, and the command may not need it.
+fn drop_blamed_option(command: &mut Learned, clue: &Clue) -> bool {
+    let is_optional = |param: &Param| !param.found.required && !param.needed && !param.is_identifier();
+    let blamed = clue.quoted(command).find(|&index| is_optional(&command.params[index]));
+    blamed.map(|index| command.call.set(index, [], &command.params)).is_some()
+}
+
 fn change_any_value(command: &mut Learned, clue: &Clue) -> bool {
     let mut used: Vec<usize> = command.open_params().collect();
     // A file's content and a record's id are the likeliest to be wrong.
@@ -383,7 +391,10 @@ fn add_operand(command: &mut Learned, clue: &Clue) -> bool {
         command.discover(Parameter { name: "argument".to_owned(), ..Parameter::default() });
     }
     let operand = command.unused_params().find(|&index| command.params[index].is_positional());
-    operand.map(|index| command.add(index)).is_some()
+    let Some(index) = operand else { return false };
+    command.params[index].needed = clue.class == Class::Usage;
+    command.add(index);
+    true
 }
 
 /// "Pass --merge to go on." A switch that lets the command destroy something is no part of a plain call.

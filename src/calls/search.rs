@@ -51,7 +51,7 @@ impl Failed {
             is_our_doing,
             Reverse(command.progress()),
             Reverse(command.call.surroundings.len()),
-            clue.says_missing(),
+            clue.says_missing() || clue.unused_flags(command).next().is_some(),
         )
     }
 }
@@ -121,7 +121,7 @@ impl Learned {
         // In prose, `[FILE]...` by custom means stdin when no file is given.
         let is_operand = |param: &super::Param| {
             param.is_positional()
-                && param.sort == Sort::File
+                && (param.sort == Sort::File || param.name.as_str() == "input")
                 && !param.found.required
                 && !param.seems_output()
         };

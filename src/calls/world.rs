@@ -27,6 +27,8 @@ pub struct Step {
     pub fields: Vec<Field>,
     /// It changed the tool's files.
     pub stored: bool,
+    /// It left any file changed, even a log or a cache.
+    pub wrote: bool,
     /// The files before it.
     pub before: State,
 }
@@ -68,6 +70,7 @@ impl Step {
             typed,
             fields: Vec::new(),
             stored: false,
+            wrote: false,
             before: State::default(),
         }
     }
@@ -104,6 +107,7 @@ impl World {
             step.fields = [fields::shown(run, &step, self), step.fields].concat();
         }
         step.stored = !run.changed_files().is_empty();
+        step.wrote = run.outcome.state != run.request.state;
         step.before = self.state.clone();
         let mut steps = self.steps.clone();
         steps.push(Arc::new(step));

@@ -162,7 +162,7 @@ impl Asker<'_> {
         let mut seen = HashSet::new();
         for mut leaf in leaves.into_iter().filter(|leaf| seen.insert(leaf.page.words.clone())) {
             leaf.adopt_inherited(&globals);
-            let Page { words, description, parameters, declared, examples: own, .. } = leaf.page;
+            let Page { words, description, parameters, declared, examples: own, asked, .. } = leaf.page;
             examples.extend(own);
             surface.commands.push(Command {
                 words,
@@ -170,6 +170,7 @@ impl Asker<'_> {
                 parameters,
                 examples: Vec::new(),
                 declared,
+                help_args: asked,
                 unread_group: leaf.unread,
             });
         }

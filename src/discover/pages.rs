@@ -1,5 +1,7 @@
 //! Asks for the help of the root and of each command, in the way that the tool offers it.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::Asker;
@@ -72,6 +74,14 @@ pub enum Reply {
 }
 
 impl Reply {
+    /// A command that lists the tool's commands, and ignores `--help`, is no group of them.
+    fn only_lists(&self, siblings: &HashSet<&String>) -> bool {
+        let Self::Own { page, .. } = self else { return false };
+        let is_sibling = |child: &&Page| child.words.last().is_some_and(|word| siblings.contains(word));
+        let known = page.children.iter().filter(is_sibling).count();
+        !page.has_usage && page.declared.is_none() && known > 2 && known * 2 > page.children.len()
+    }
+
     /// How much it says of a command that its parent lists as `listed`. Another way of asking may give more.
     fn worth(&self, listed: &Page) -> Worth {
         match self {
@@ -154,7 +164,8 @@ impl Asker<'_> {
     }
 
     fn reply(&self, words: &[String], way: Way, ancestry: &Ancestry) -> Result<Reply> {
-        let outcome = (self.ask)(&way.args(&ancestry.filled(words)))?;
+        let asked = way.args(&ancestry.filled(words));
+        let outcome = (self.ask)(&asked)?;
         let fingerprint = fingerprint(&outcome);
         if ancestry.fingerprints.contains(&fingerprint) {
             return Ok(Reply::Repeat);
@@ -172,7 +183,7 @@ impl Asker<'_> {
         if !(answer.succeeded && page.has_content() || page.has_usage || page.declared.is_some()) {
             return Ok(Reply::Missing);
         }
-        Ok(Reply::Own { page: Box::new(page), fingerprint, is_manual: answer.is_manual() })
+        Ok(Reply::Own { page: Box::new(Page { asked, ..page }), fingerprint, is_manual: answer.is_manual() })
     }
 
     /// An answer that lists the page's own command among others is a parent's help: how many words that has.
@@ -209,8 +220,12 @@ impl Asker<'_> {
 
     /// The own help of each of `siblings`. Narrows `ancestry.fallbacks` to what works.
     pub fn replies(&self, siblings: &[&Page], ancestry: &mut Ancestry) -> Result<Vec<Reply>> {
+        let names: HashSet<_> = siblings.iter().filter_map(|sibling| sibling.words.last()).collect();
         let ask = |indices: &[usize], way, ancestry: &Ancestry| -> Result<Vec<Reply>> {
-            indices.par_iter().map(|at| self.reply(&siblings[*at].words, way, ancestry)).collect()
+            let replies = indices.par_iter().map(|at| self.reply(&siblings[*at].words, way, ancestry));
+            replies
+                .map(|reply| reply.map(|reply| if reply.only_lists(&names) { Reply::Missing } else { reply }))
+                .collect()
         };
         let all: Vec<_> = (0..siblings.len()).collect();
         if all.len() > LARGE_GROUP {

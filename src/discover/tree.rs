@@ -129,6 +129,9 @@ impl Asker<'_> {
             Some(Reply::Repeat) if !parent.words.is_empty() && parent.declared.is_none() => {
                 let flags = parent.parameters.iter().filter(|p| p.flag.is_some() && !p.required).cloned();
                 crate::help::join_lists(&mut page.parameters, flags.collect(), |_| true);
+                if page.description.is_empty() {
+                    page.description.clone_from(&parent.description);
+                }
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::calls::{Learned, Param, Sort, Step, Val, absent, identifying, twin};
+use crate::calls::{Learned, Origin, Param, Sort, Step, Val, absent, identifying, twin};
 use crate::observe::payload;
 use crate::words::{Kind, Plain, WORDS};
 
@@ -142,7 +142,8 @@ impl ParameterFacts<'_> {
         let is_one_sort = !source.noun.is_empty() || makers.count() < 2;
         let has_its_key = Plain::of_name(&reference.field.key) == self.param().name;
         let is_made = source.kind != Kind::Create || source.stored;
-        let is_kept = self.command.works() || is_made && (is_one_sort || has_its_key);
+        let is_guessed = matches!(reference.field.origin, Origin::Word(_));
+        let is_kept = self.command.works() || is_made && !is_guessed && (is_one_sort || has_its_key);
         let id = |step: &Arc<Step>| {
             let shown: Vec<_> =
                 identifying(step, self.param()).into_iter().filter(|field| field.is_shown()).collect();

@@ -44,7 +44,9 @@ fn calls_in(mut line: &str, tool: &str) -> Vec<Vec<String>> {
         let is_remark = line.starts_with("  ")
             && !token.starts_with(['-', '"', '\'', '|'])
             && !split_columns(line).1.is_empty();
-        if token.starts_with('#') || is_remark && commands.last().is_some_and(|words| !words.is_empty()) {
+        if token.starts_with(['#', '('])
+            || is_remark && commands.last().is_some_and(|words| !words.is_empty())
+        {
             break;
         }
         match commands.last_mut() {

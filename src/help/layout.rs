@@ -158,9 +158,24 @@ impl Section {
         Self { heading: heading.to_owned(), indent, topic, lines: Vec::new() }
     }
 
+    /// Where the terms of a table are set flush right, their indent means nothing.
+    fn align_left(&mut self) {
+        let term_end = |line: &Line| line.indent + split_columns(&line.text).0.len();
+        let mut ends = self.lines.iter().filter(|line| has_gap(&line.text)).map(term_end);
+        let is_table = matches!(self.topic, Topic::Commands | Topic::Flags);
+        let Some(end) = ends.next().filter(|first| is_table && ends.all(|end| end == *first)) else { return };
+        let is_row = |line: &Line| has_gap(&line.text) && term_end(line) == end;
+        let margin = self.lines.iter().filter(|line| is_row(line)).map(|line| line.indent).min();
+        self.lines
+            .iter_mut()
+            .filter(|line| is_row(line))
+            .for_each(|line| line.indent = margin.unwrap_or_default());
+    }
+
     /// `Usage: tool ...` and its kin, with content on the heading's line.
     fn labelled(&self, line: &Line) -> Option<Self> {
-        let (label, rest) = line.text.split_once(':')?;
+        let in_capitals = line.text.strip_prefix("USAGE").filter(|rest| rest.starts_with(' '));
+        let (label, rest) = in_capitals.map(|rest| ("USAGE", rest)).or_else(|| line.text.split_once(':'))?;
         let content = rest.trim_start();
         if content.is_empty() || label.split(' ').count() > 3 || starts_with_flag(label) {
             return None;
@@ -265,6 +280,7 @@ pub fn sections(text: &str) -> Vec<Section> {
         }
     }
     sections.push(current);
+    sections.iter_mut().for_each(Section::align_left);
     sections
 }
 

@@ -20,7 +20,7 @@ use serde_json::{Map, Value};
 pub use calls::examples;
 pub use facts::listed_choices;
 pub(crate) use parameters::{Parameters, join_lists};
-pub(crate) use syntax::is_literal;
+pub(crate) use syntax::{is_capitals, is_literal};
 pub(crate) use usage::is_command_slot;
 pub use usage::usage_parameters;
 
@@ -68,6 +68,8 @@ pub(crate) struct Page {
     /// Calls, as the arguments after the tool's name.
     pub examples: Vec<Vec<String>>,
     pub declared: Option<Map<String, Value>>,
+    /// The arguments that showed its own page.
+    pub asked: Vec<String>,
     /// The first word of its usage line.
     pub program: String,
     /// A usage line names this command.
@@ -118,6 +120,7 @@ impl Page {
         self.takes_operand |= other.takes_operand;
         self.runs_alone |= other.runs_alone;
         self.leading.extend(other.leading);
+        self.asked = other.asked;
         self
     }
 }

@@ -80,7 +80,9 @@ pub fn join(parameter: &mut Parameter, other: Parameter) {
         other.flag.iter().chain(&other.aliases).for_each(|spelling| add_spelling(parameter, spelling));
     }
     let states = |key: &str| parameter.declared.as_ref().is_some_and(|declared| declared.contains_key(key));
-    let is_open = parameter.kind == ValueKind::Text && !states("type");
+    let shows_a_value =
+        parameter.kind == ValueKind::Switch && parameter.declared.is_none() && !other.placeholder.is_empty();
+    let is_open = parameter.kind == ValueKind::Text && !states("type") || shows_a_value;
     if is_open
         && (other.kind != ValueKind::Switch
             || parameter.placeholder.is_empty() && parameter.declared.is_some())
@@ -91,7 +93,7 @@ pub fn join(parameter: &mut Parameter, other: Parameter) {
     parameter.repeated |= other.repeated;
     parameter.sigil = parameter.sigil.or(other.sigil);
     if parameter.placeholder.is_empty() {
-        parameter.value_optional &= other.value_optional;
+        parameter.value_optional = (parameter.value_optional || shows_a_value) && other.value_optional;
     }
     parameter.default = parameter.default.take().or(other.default);
     if parameter.choices.is_empty() {

@@ -6,7 +6,7 @@ use super::layout::{Line, Row, Section, Topic, has_gap, rows, sections, split_co
 use super::listing::{self, Entry};
 use super::opening::{description, promote_bare_usage};
 use super::parameters::{join, join_lists};
-use super::rows::{flag_row, operand_row, strip_separator};
+use super::rows::{find_unshown_values, flag_row, operand_row, strip_separator};
 use super::syntax::{alternatives, bare_name, enclosed, is_capitals, is_literal, is_name, tokens};
 use super::usage::{
     Form, after_words, form_parameters, is_command_slot, merge_forms, only_asks, opens_with_flags,
@@ -14,7 +14,7 @@ use super::usage::{
 };
 use super::words::WORDS;
 use super::{Page, Parameters, Subject, examples};
-use crate::surface::{Parameter, ValueKind};
+use crate::surface::Parameter;
 
 /// What the sections say, before it is put together.
 #[derive(Default)]
@@ -109,17 +109,7 @@ impl Findings {
         }
         let mut flags = Vec::new();
         self.read_rows(&section.lines, section.topic, subject, &mut flags, 0);
-        // Where switches carry a tag, a flag without one may take a value.
-        let is_tagged =
-            |flag: &Parameter| [" [boolean]", " [count]"].iter().any(|tag| flag.description.contains(tag));
-        if flags.iter().any(is_tagged) {
-            for flag in flags
-                .iter_mut()
-                .filter(|flag| flag.kind == ValueKind::Switch && !is_tagged(flag) && flag.default.is_none())
-            {
-                (flag.kind, flag.value_optional) = (ValueKind::Text, true);
-            }
-        }
+        find_unshown_values(&mut flags);
         if WORDS.headings.inherited.occurs_in(&section.heading) && !subject.words.is_empty() {
             self.inherited.extend(flags);
         } else {
@@ -195,7 +185,11 @@ impl Findings {
                 _ => alternatives(pair[0]),
             };
             let mut lists = all.windows(2).filter(|pair| takes_rest(pair[1])).map(names);
-            let names = lists.find(|names| !names.is_empty()).unwrap_or_default();
+            // Where the page lists one of `a|b|c` as a command, so are the others.
+            let is_listed = |name: &String| self.entries.iter().any(|entry| entry.words == [name.as_str()]);
+            let first =
+                || all.first().map(|token| alternatives(token)).filter(|names| names.iter().any(is_listed));
+            let names = lists.find(|names| !names.is_empty()).or_else(first).unwrap_or_default();
             self.entries.extend(names.iter().map(|name| Entry::named(name)));
         }
         let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.as_str()).collect();
@@ -296,7 +290,10 @@ impl Findings {
         };
         let has_slot = forms.iter().flatten().any(is_command_slot);
         let takes_operand = self.entries.iter().any(|entry| entry.is_default)
-            || forms.iter().any(|form| form.iter().find(|p| p.flag.is_none()).is_some_and(is_data));
+            || forms.iter().any(|form| {
+                let is_passed_over = |p: &Parameter| p.flag.is_some() || is_command_slot(p) && !p.required;
+                form.iter().find(|p| !is_passed_over(p)).is_some_and(is_data)
+            });
         // Frameworks give every group a usage line without a command, so that alone shows no work of its own.
         let shows_work = |form: &Vec<Parameter>| match subject.words {
             [] => from_usage && !form.iter().any(|p| p.flag.is_some() && p.required),

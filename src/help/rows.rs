@@ -102,6 +102,23 @@ pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
     Some((parameter, !ends_cell(rest)))
 }
 
+/// In a table that shows no placeholders, some flags take a value all the same.
+pub fn find_unshown_values(flags: &mut [Parameter]) {
+    let is_tagged =
+        |flag: &Parameter| [" [boolean]", " [count]"].iter().any(|tag| flag.description.contains(tag));
+    let has_tags = flags.iter().any(is_tagged);
+    let shows_none = flags.iter().all(|flag| flag.kind == ValueKind::Switch);
+    for flag in flags.iter_mut().filter(|flag| flag.kind == ValueKind::Switch && flag.default.is_none()) {
+        let words = Vec::from_iter(flag.description.split_whitespace().map(str::to_lowercase));
+        let is_its_subject =
+            words.len() == 2 && words[1] == flag.name && WORDS.usage.record_names.has(&flag.name);
+        let is_a_count = words.starts_with(&["number", "of"].map(str::to_owned));
+        if has_tags && !is_tagged(flag) || shows_none && (is_its_subject || is_a_count) {
+            (flag.kind, flag.value_optional) = (ValueKind::Text, true);
+        }
+    }
+}
+
 /// Adds `-a -b=X`, in which only the last spelling can carry a value.
 fn add_spellings(parameter: &mut Parameter, mut text: &str) -> bool {
     let mut any = false;

@@ -215,9 +215,12 @@ impl Reader<'_> {
         let is_value = |token: &str| {
             let name = bare_name(token);
             let is_optional = token.starts_with('[') && alternatives(token).is_empty();
+            // A row may leave the placeholder out, but `[-t <seconds>]` and `-n <name>` are plain.
+            let is_plainly_its_own = token.contains('<') && depth > 0 && tokens.len() == 1
+                || known.is_some_and(|known| !known.joined && token.starts_with('<') && known.name == name);
             !name.starts_with('-')
                 && !names_any_flags(name)
-                && takes_value.unwrap_or(!is_optional || depth > 0)
+                && (is_plainly_its_own || takes_value.unwrap_or(!is_optional || depth > 0))
         };
         if let [value, rest @ ..] = tokens
             && flag.kind == ValueKind::Switch

@@ -64,8 +64,14 @@ impl<'a> Scene<'a> {
     fn of_help(trial: &'a Trial) -> Self {
         let subject = trial.subject;
         let owner = subject.plain().filter(|_| !subject.is_global());
-        let words = owner.into_iter().flat_map(|command| command.command.words.clone());
-        let typed = Typed { args: words.chain(["--help".to_owned()]).collect(), ..Typed::default() };
+        let args = match owner.map(|owner| &owner.command) {
+            Some(command) if !command.help_args.is_empty() => command.help_args.clone(),
+            Some(command) if !command.words.is_empty() => {
+                [&command.words[..], &["--help".to_owned()]].concat()
+            }
+            _ => vec!["--help".to_owned()],
+        };
+        let typed = Typed { args, ..Typed::default() };
         let run = subject.plain().is_none().then_some(&*subject.context.tool.help);
         Self { typed, world: World::default(), set_up: 0, run, command: None }
     }

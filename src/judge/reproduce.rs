@@ -118,7 +118,7 @@ impl<'a> Script<'a> {
         let is_taken = |id: &&Variable| id.step == place && self.first_use(id.field).is_some();
         let ids: Vec<String> = self.variables.iter().filter(is_taken).filter_map(extract).collect();
         let only_plants = step.typed.args.is_empty() && step.command.is_none();
-        match (place < self.set_up, step.stored) {
+        match (place < self.set_up, step.wrote) {
             _ if only_plants => Vec::new(),
             _ if !ids.is_empty() => [vec![format!("o=$({call} 2>/dev/null)")], ids].concat(),
             (true, true) => vec![format!("{call} >/dev/null 2>&1")],

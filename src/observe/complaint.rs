@@ -12,13 +12,17 @@ const READ_LIMIT: usize = 4096;
 
 pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
     let announces = |line: &str| {
-        let word = line.split([':', ' ']).next().unwrap_or_default();
-        ["error", "fatal"].iter().any(|sign| word.eq_ignore_ascii_case(sign))
-            && line[word.len()..].starts_with(':')
+        let label = line.split_once(':').map_or("", |(label, _)| label.trim());
+        ["error", "fatal"].iter().any(|sign| label.eq_ignore_ascii_case(sign))
     };
     let only_complains = || {
-        let line = stderr.noise.lines().next().unwrap_or_default();
-        stdout.text.is_empty() && WORDS.errors.openings.open(&Plain::of(line))
+        let words = &WORDS.errors;
+        let (prose, is_stderr) =
+            if stdout.text.is_empty() { (&stderr.noise, true) } else { (&stdout.noise, false) };
+        let line = Plain::of(head(prose.lines().next().unwrap_or_default()));
+        let stands_alone = stdout.values.is_empty() && prose.trim().lines().nth(1).is_none();
+        (is_stderr && words.openings.open(&line) || stands_alone && words.refusals.occur_in(&line))
+            && !words.recoveries.occur_in(&line)
     };
     // Prose on stdout may be data that quotes errors, so only its first line counts.
     stdout.main_value().is_some_and(is_error)

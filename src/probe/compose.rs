@@ -106,6 +106,13 @@ impl<'a> Trial<'a> {
             let texts = step.values.as_ref().map_or(Some(None), |values| self.words(values).map(Some))?;
             let is_edited =
                 texts.is_some() || step.dangling || step.times.is_some() || step.plant != Plant::Same;
+            // A later operand that may be left out would move into the empty place.
+            if params[index].is_positional() && texts.as_ref().is_some_and(Vec::is_empty) {
+                let moves_up = |later: usize| {
+                    later > index && params[later].is_positional() && !params[later].found.required
+                };
+                call.args.retain(|arg| !arg.param.is_some_and(moves_up));
+            }
             let values = texts.map_or_else(
                 || vec![held.clone()],
                 |texts| texts.into_iter().map(|text| held.with_text(text)).collect(),

@@ -193,3 +193,40 @@ fn a_first_word_that_sends_the_tool_looking_for_a_file_is_data() {
             .first_word_is_data
     );
 }
+
+#[test]
+fn terms_may_be_set_flush_right_and_leave_their_values_to_the_usage() {
+    let root = "USAGE tool ring|silence|tune\n\nCOMMANDS\n\n     ring    Ring it\n\nUsage: tool ring -b <bell>\n  silence    Stop it\n     tune    Tune it\n";
+    let ring = "Usage: tool ring -b <bell> [-l] [-t <times>]\n\nOPTIONS\n\n   -b, --bell    Which\n   -l, --loud    Loudly\n -t, --repeat    Again\n";
+    let found = surface(&[("--help", 0, root), ("ring --help", 0, ring)]);
+    assert_eq!(names(&found), ["ring", "silence", "tune"]);
+    assert_eq!(super::brief(&found.commands[0].parameters), "--bell,-b! --loud,-l:Switch --repeat,-t");
+}
+
+#[test]
+fn a_command_that_prints_the_commands_is_no_group_of_them() {
+    let list = "commands\nring\nhush\ntune\n";
+    let root = "Commands:\n  commands  List them\n  ring      Ring\n  hush      Hush\n  tune      Tune\n";
+    let found = surface(&[("--help", 0, root), ("commands --help", 0, list), ("commands -h", 0, list)]);
+    assert_eq!(names(&found), ["commands", "ring", "hush", "tune"]);
+}
+
+#[test]
+fn an_operand_after_an_optional_command_may_be_the_first_word() {
+    let root =
+        ("--help", 0, "Usage: tool [options] [command] [query]\n\nCommands:\n  ring  Ring\n  hush  Hush\n");
+    assert!(surface(&[root, ("zzunknown", 4, "syntax error")]).first_word_is_data);
+}
+
+#[test]
+fn commands_that_share_a_page_share_its_description() {
+    let page = "Joins bells.\n\nUsage:\n  tool join rows <bell>\n  tool join columns <bell>\n";
+    let root = ("--help", 0, "Commands:\n  join  Joins bells.\n");
+    let found = surface(&[root, ("join --help", 0, page), ("join rows --help", 0, page)]);
+    assert_eq!(found.commands[0].description, "Joins bells.");
+}
+
+#[test]
+fn a_flag_that_is_described_as_a_name_takes_one() {
+    assert_eq!(flags("  --name  Bell name\n  --id    Show each id\n"), "--name? --id:Switch");
+}

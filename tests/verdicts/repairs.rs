@@ -148,3 +148,31 @@ fn a_command_that_fails_before_it_reads_a_value_gets_one_guarded_value() {
     let refuses_one = "case $1 in *';'*) exit 2;; esac; no 'It failed'";
     assert_eq!(probes(refuses_one) - probes("no 'It failed'"), 3);
 }
+
+#[test]
+fn a_refusal_in_prose_is_an_error_unless_the_tool_goes_on() {
+    let tool = |answer| prose("Usage: tool <bed>", &format!("'') {answer};; -*) exit 2;; *) echo ok;;"));
+    assert_status(&tool("echo '  error : bed required' >&2"), "X9", Status::Fail);
+    assert_status(&tool("echo 'Please select a bed.'"), "X9", Status::Fail);
+    assert_ne!(crate::verdict(&tool("echo 'Bed not found, using the first.'"), "X9").status, Status::Fail);
+}
+
+#[test]
+fn an_operand_is_left_out_together_with_the_optional_ones_after_it() {
+    let cases = r#"''|*-*) exit 2;; *) [ $# = 2 ] || no 'It needs a file'; echo ok;;"#;
+    let report = narrowed(&prose("Usage: tool <key> [FILE]", cases), &["X3"]);
+    assert_eq!(report.rule("X3").unwrap().status, Status::Pass);
+}
+
+#[test]
+fn an_id_with_a_series_is_read_from_prose() {
+    let help = listing(&["create <title>  Make one", "show <id>       Show one"]);
+    let cases = r#"'create '*) echo "$2" > "$store"; echo "Made bed B-01: $2";; 'show B-01') echo ok;; 'show '*) no 'not found';;"#;
+    assert_eq!(calls(&prose(&help, cases))[1], "B-01");
+}
+
+#[test]
+fn an_optional_operand_that_no_value_suits_is_left_out() {
+    let cases = r#"clean) echo ok;; 'clean '*) no "'$2' is not a bed";;"#;
+    assert_eq!(calls(&prose(&listing(&["clean [BED]  Clean up", "list         List"]), cases))[0], "");
+}
