@@ -162,6 +162,7 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
     match found.kind {
         ValueKind::Switch => Sort::Switch,
         _ if found.choices.len() > usize::from(found.declared.is_none()) => Sort::Enum,
+        ValueKind::File | ValueKind::Text if points_into_data(found, name) => Sort::Text,
         ValueKind::Integer => Sort::Integer,
         ValueKind::Number => Sort::Number,
         ValueKind::File if is_described_as_folder(found) => Sort::Folder,
@@ -171,6 +172,10 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
         ValueKind::Text if takes_json(found, name) => Sort::Json,
         ValueKind::Text => path_sort(found, name).or_else(|| number_sort(found, name)).unwrap_or(Sort::Text),
     }
+}
+
+fn points_into_data(found: &Parameter, name: &Plain) -> bool {
+    singular(name.as_str()) == "path" && WORDS.parameters.data_paths.occur_in(&Plain::of(&found.description))
 }
 
 fn takes_json(found: &Parameter, name: &Plain) -> bool {
@@ -254,6 +259,7 @@ mod tests {
             ("output", "Output format of the file", Sort::Text),
             ("folder", "Folder that the note is filed under", Sort::Text),
             ("path", "JSON path of the field", Sort::Text),
+            ("paths", "Comma-separated dotpaths", Sort::Text),
             ("into", "Parent directory that receives the crate", Sort::Folder),
             ("group", "Group by directory", Sort::Text),
             ("dataset", "Image folder or JSONL file to track", Sort::File),

@@ -68,20 +68,31 @@ impl Profile {
         let is_plain = |kind: &Kind| {
             matches!(kind, Kind::Create | Kind::List | Kind::Read | Kind::Update | Kind::Delete)
         };
-        let kind = named_kind.or(described_kind.filter(is_plain)).unwrap_or(Kind::Other);
         let words = &WORDS.commands;
+        let description = Plain::of(&command.description);
+        let makes_the_store = named_kind == Some(Kind::Create)
+            && words.inits.open(&description)
+            && name.words().count() == 1
+            && !command.parameters.iter().any(|parameter| parameter.required);
+        let named_kind = if makes_the_store { Some(Kind::Init) } else { named_kind };
+        let kind = named_kind.or(described_kind.filter(is_plain)).unwrap_or(Kind::Other);
+        // `branch`, which "Creates a branch", is named for what it makes.
+        let is_its_own_noun = kind == Kind::Create
+            && verb.is_none()
+            && command.words.len() == 1
+            && description.words().skip(1).take(4).any(|word| word == name.as_str());
         Self {
             role: if prints_shell_code(command) { Role::Completions } else { role(&command.words) },
             kind,
             named_kind,
-            noun: noun(command, &name, verb),
+            noun: if is_its_own_noun { singular(name.as_str()) } else { noun(command, &name, verb) },
             topics: topics(command, &name).into(),
             destructive: declares(command, "destructive")
                 || verb.is_some_and(|verb| words.surely_destructive.has(verb)),
             streaming: kind == Kind::Stream
                 || declared(command, &words.stream_keys).is_some_and(|value| *value != false)
                 || declares_lines(command)
-                || kind != Kind::Create && says_it_streams(&Plain::of(&command.description)),
+                || kind != Kind::Create && says_it_streams(&description),
             batch: words.batch.occur_in(&name) || declares(command, "batch"),
             name,
         }
@@ -205,6 +216,12 @@ mod tests {
     fn an_unknown_verb_takes_its_kind_from_the_description() {
         assert_eq!(profile("inventory", "Lists what is in stock").kind, Kind::List);
         assert_eq!(profile("order place", "Use your credit").kind, Kind::Other);
+    }
+
+    #[test]
+    fn a_description_tells_what_a_bare_creator_makes() {
+        assert_eq!(profile("branch", "Create an isolated branch").noun, "branch");
+        assert_eq!(profile("create", "Create an empty workspace").kind, Kind::Init);
     }
 
     #[test]

@@ -140,7 +140,12 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
             let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
             let content = state::content(&command.world.state, &super::state_path(path))
                 .filter(|_| field.is_shown())?;
-            Some(Val::file(path.to_owned(), String::from_utf8_lossy(content).into_owned()))
+            // A file that is not text cannot be planted again, and is named where it lies.
+            let text = str::from_utf8(content).ok();
+            Some(text.map_or_else(
+                || Val::Text(path.to_owned()),
+                |text| Val::file(path.to_owned(), text.to_owned()),
+            ))
         });
     let mut files: Vec<Val> = if writes {
         fresh.chain(planted).collect()

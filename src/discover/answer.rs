@@ -89,8 +89,10 @@ impl Answer {
     pub fn glossary_entry(&self, words: &[String]) -> Option<Page> {
         let opens_with_it = |line: &&str| line.split(' ').next() == words.last().map(String::as_str);
         let mut lines = self.streams[0].text.lines().map(str::trim).filter(|line| !line.is_empty());
-        lines.next().filter(|line| self.succeeded && opens_with_it(line))?;
-        let description = lines.find(|line| line.starts_with(char::is_uppercase))?.to_owned();
+        let first = lines.next().filter(|line| self.succeeded && opens_with_it(line))?;
+        let beside = [" — ", " - "].iter().find_map(|dash| Some(first.split_once(dash)?.1));
+        let description =
+            beside.or_else(|| lines.find(|line| line.starts_with(char::is_uppercase)))?.to_owned();
         Some(Page { words: words.to_vec(), description, ..Page::default() })
     }
 

@@ -93,6 +93,7 @@ impl Reply {
             {
                 Worth::Usage
             }
+            Self::Repeat if listed.declared.is_none() && listed.description.is_empty() => Worth::Usage,
             _ => Worth::Enough,
         }
     }

@@ -158,7 +158,11 @@ impl Asker<'_> {
             if !leaves.is_empty() {
                 page.parameters.retain(|parameter| !is_command_slot(parameter));
             }
-            page.parameters.splice(..0, leading);
+            let own = Parameters::from(page.parameters.clone());
+            page.parameters.splice(
+                ..0,
+                leading.into_iter().filter(|lead| lead.flag.is_none() || own.find(lead).is_none()),
+            );
             leaves.insert(0, Leaf { unread: unread && leaves.is_empty(), page });
         }
         leaves[0].page.examples.extend(examples);

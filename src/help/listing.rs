@@ -210,7 +210,14 @@ pub fn nested(row: &Row, description: &str, subject: Subject, program: &str, dep
 pub fn spelled_out(forms: &[Form], is_operand: impl Fn(&str, bool) -> bool) -> Vec<Entry> {
     let mut entries = Vec::new();
     for form in forms {
-        let all = tokens(&form.syntax);
+        let mut all = tokens(&form.syntax);
+        // In `[show] <name>`, the default command's word may be left out.
+        if let [first, _, ..] = &mut all[..]
+            && let Some(('[', verb)) =
+                enclosed(first).filter(|(_, word)| forms.len() > 2 && WORDS.usage.default_verbs.has(word))
+        {
+            *first = verb;
+        }
         let skipped = all
             .iter()
             .take_while(|token| {
@@ -256,9 +263,14 @@ pub fn tidy(entries: &mut Vec<Entry>) {
         *first_words.entry(word.clone()).or_default() += 1;
     }
     for entry in entries.iter_mut() {
+        // `edit bell-name` has an operand, unless it has siblings, as `remote set-url` does.
+        let is_alone = entry.words.first().and_then(|word| first_words.get(word)) == Some(&1);
+        let is_operand = |word: &str| {
+            WORDS.usage.operands.has(word.rsplit('-').next().filter(|_| is_alone).unwrap_or(word))
+        };
         while entry.words.len()
             > 1 + usize::from(entry.words.first().and_then(|word| first_words.get(word)) > Some(&1))
-            && let Some(operand) = entry.words.pop_if(|word| WORDS.usage.operands.has(word))
+            && let Some(operand) = entry.words.pop_if(|word| is_operand(word))
         {
             entry.form.syntax.insert_str(0, &format!("{operand} "));
         }

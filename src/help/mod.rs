@@ -80,7 +80,7 @@ pub(crate) struct Page {
     pub takes_operand: bool,
     /// Its usage shows flags before a child's name.
     pub flags_lead: bool,
-    /// The required parameters that its usage shows before a child's name.
+    /// The flags and required operands that its usage shows before a child's name.
     pub leading: Vec<Parameter>,
     /// It does work of its own, even if it has children.
     pub runs_alone: bool,

@@ -219,7 +219,11 @@ impl Findings {
                     && entry.form.syntax.contains(['<', '['])
                     && listed_first.contains(&entry.words[0])
         };
-        self.entries.extend(spelled.into_iter().filter(|entry| from_usage || is_listed(entry)));
+        // Where some usage lines are those of listed commands, the others are commands too.
+        let spells_commands = spelled.iter().any(|entry| listed.contains(&entry.words));
+        let is_left_out = |entry: &Entry| spells_commands && entry.words.len() == 1;
+        self.entries
+            .extend(spelled.into_iter().filter(|entry| from_usage || is_listed(entry) || is_left_out(entry)));
         listing::tidy(&mut self.entries);
         // Elsewhere on the page, a row that starts with a listed command is an example of it.
         let is_example = |entry: &Entry| entry.words.first().is_none_or(|word| listed_first.contains(word));
@@ -291,12 +295,17 @@ impl Findings {
         let has_slot = forms.iter().flatten().any(is_command_slot);
         let takes_operand = self.entries.iter().any(|entry| entry.is_default)
             || forms.iter().any(|form| {
-                let is_passed_over = |p: &Parameter| p.flag.is_some() || is_command_slot(p) && !p.required;
+                let is_passed_over =
+                    |p: &Parameter| p.flag.is_some() || (is_command_slot(p) || is_child(p)) && !p.required;
                 form.iter().find(|p| !is_passed_over(p)).is_some_and(is_data)
             });
+        let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.clone()).collect();
         // Frameworks give every group a usage line without a command, so that alone shows no work of its own.
         let shows_work = |form: &Vec<Parameter>| match subject.words {
-            [] => from_usage && !form.iter().any(|p| p.flag.is_some() && p.required),
+            [] => {
+                from_usage && !form.iter().any(|p| p.flag.is_some() && p.required)
+                    || has_slot && form.iter().any(|p| is_data(p) && described.contains(&p.name))
+            }
             _ => from_usage || form.iter().any(is_data) || !has_slot && form.iter().any(|p| p.flag.is_some()),
         };
         let runs_alone = !defaults.is_empty() || forms.iter().filter(is_own).any(shows_work);
@@ -312,7 +321,10 @@ impl Findings {
         }
 
         let mut parameters = self.parameters(forms, &known);
-        let is_leading = |p: &&Parameter| leading.iter().any(|lead: &Parameter| lead.name == p.name);
+        let is_leading = |p: &&Parameter| {
+            flags_lead && p.flag.is_some() && !only_asks(std::slice::from_ref(p))
+                || leading.iter().any(|lead: &Parameter| lead.name == p.name)
+        };
         let leading = parameters.iter().filter(is_leading).cloned().collect();
         let mut children = children(self.entries, subject, &known);
         if from_usage && !runs_alone {

@@ -121,7 +121,11 @@ pub fn set_value(parameter: &mut Parameter, placeholder: &str) {
     parameter.repeated |= placeholder.contains("..") && !placeholder.contains([',', '\'', '"'])
         || WORDS.types.list.has(name) && !is_capitals(name) && name != "list";
     parameter.placeholder = name.to_owned();
-    parameter.kind = match WORDS.types.kind(name.trim_end_matches(" range")) {
+    let last = name.rsplit('_').next().and_then(|word| WORDS.types.kind(word));
+    let ends_in_a_path = last.filter(|kind| {
+        matches!(kind, ValueKind::File | ValueKind::Folder) && !name.to_ascii_lowercase().ends_with("path")
+    });
+    parameter.kind = match WORDS.types.kind(name.trim_end_matches(" range")).or(ends_in_a_path) {
         _ if !parameter.choices.is_empty() || placeholder.contains('|') => ValueKind::Text,
         // As placeholders, these words name what the value is for.
         Some(ValueKind::Json) if !name.eq_ignore_ascii_case("json") => ValueKind::Text,

@@ -177,7 +177,13 @@ impl Reader<'_> {
             let (bare, repeated) = strip_dots(token.trim_end_matches(','));
             let start = self.found.len();
             let mut flag = Parameter { required, ..Parameter::default() };
+            // `--force,-f` are two spellings, and `--path=x,-p x` has its value twice.
+            let (bare, short) = bare.split_once(",-").filter(|_| bare.starts_with('-')).unwrap_or((bare, ""));
             if add_flag(&mut flag, bare) {
+                add_flag(&mut flag, &format!("-{}", bare_name(short)));
+                if !short.is_empty() && tokens.first() == Some(&flag.placeholder.as_str()) {
+                    tokens = &tokens[1..];
+                }
                 tokens = self.flag(flag, tokens, depth);
             } else if let Some((open, inner)) =
                 enclosed(bare).filter(|(open, _)| *open != '<' && alternatives(bare).is_empty())
@@ -216,8 +222,12 @@ impl Reader<'_> {
             let name = bare_name(token);
             let is_optional = token.starts_with('[') && alternatives(token).is_empty();
             // A row may leave the placeholder out, but `[-t <seconds>]` and `-n <name>` are plain.
-            let is_plainly_its_own = token.contains('<') && depth > 0 && tokens.len() == 1
-                || known.is_some_and(|known| !known.joined && token.starts_with('<') && known.name == name);
+            let is_plainly_its_own = depth > 0 && tokens.len() == 1 && (token.contains('<') || !is_optional)
+                || known.is_some_and(|known| {
+                    !known.joined
+                        && (token.starts_with('<') && known.name == name
+                            || token.contains('/') && WORDS.types.file.has(&known.name))
+                });
             !name.starts_with('-')
                 && !names_any_flags(name)
                 && (is_plainly_its_own || takes_value.unwrap_or(!is_optional || depth > 0))
@@ -301,7 +311,10 @@ fn names_any_flags(name: &str) -> bool {
     let name = name.trim_matches(|c| "<>.".contains(c));
     !name.starts_with('-')
         && !name.contains(['[', '<', '|'])
-        && name.rsplit([' ', '-', '_']).next().is_some_and(|word| WORDS.usage.any_flags.has(word))
+        && name
+            .rsplit([' ', '-', '_'])
+            .next()
+            .is_some_and(|word| WORDS.usage.any_flags.has(word) || word.ends_with("OPTIONS"))
 }
 
 /// The parameters of one form, in its order.

@@ -25,8 +25,9 @@ pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
             && !words.recoveries.occur_in(&line)
     };
     // Prose on stdout may be data that quotes errors, so only its first line counts.
-    stdout.main_value().is_some_and(is_error)
-        || stderr.last_object().is_some_and(is_error)
+    stdout.main_value().is_some_and(|value| {
+        is_error(value) && (value["error"] == true || stdout.noise.lines().nth(3).is_none())
+    }) || stderr.last_object().is_some_and(is_error)
         || stderr.noise.lines().any(announces)
         || stdout.noise.lines().next().is_some_and(announces)
         || only_complains()
@@ -49,7 +50,8 @@ fn names_a_cause(line: &str) -> bool {
 fn is_error(value: &Value) -> bool {
     let flagged = match &value["error"] {
         Value::Bool(flag) => *flag,
-        Value::String(text) => !text.is_empty(),
+        // A stored record may tell of an error of its own.
+        Value::String(text) => !text.is_empty() && (value["id"].is_null() || !value["code"].is_null()),
         Value::Object(details) => !details.is_empty(),
         _ => false,
     };
@@ -75,7 +77,8 @@ impl Observation {
     }
 
     pub fn error_on_stdout(&self) -> Option<&Value> {
-        self.response().filter(|response| is_error(response))
+        self.response()
+            .filter(|response| is_error(response) && (self.reports_error || self.exit() != Some(0)))
     }
 
     /// The error's JSON, on whichever stream it came.

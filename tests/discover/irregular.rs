@@ -61,7 +61,10 @@ fn subcommands_may_be_bullets_or_follow_flags() {
     let bullets = "Usage: tool ring <action>\n\nSubcommands:\n\n- once: One stroke\n- twice: Two\n";
     assert_eq!(with_page(bullets), ["ring once", "ring twice", "hush"]);
     let forms = "Usage:\n  tool ring [--soft] dir\n  tool ring [--soft] set bell_name\n  tool ring list\n";
-    assert_eq!(with_page(forms), ["ring dir", "ring set <bell_name>!", "ring list", "hush"]);
+    assert_eq!(
+        with_page(forms),
+        ["ring dir --soft:Switch", "ring set --soft:Switch <bell_name>!", "ring list --soft:Switch", "hush"]
+    );
 }
 
 #[test]
@@ -229,4 +232,47 @@ fn commands_that_share_a_page_share_its_description() {
 #[test]
 fn a_flag_that_is_described_as_a_name_takes_one() {
     assert_eq!(flags("  --name  Bell name\n  --id    Show each id\n"), "--name? --id:Switch");
+}
+
+#[test]
+fn hand_written_usage_lines_have_their_own_notation() {
+    let help = "Usage:\n  tool init [--path=shed,-p shed] key-id...\n  tool [show] [--clip,-c] bell-name\n  \
+        tool edit bell-name\n  tool grep [GREPOPTIONS] <words>\n";
+    let found = super::outline(&super::one_page(help));
+    assert_eq!(
+        found[found.len() - 4..],
+        [
+            "init --path,-p <key-id>!*",
+            "show --clip,-c:Switch <bell-name>!",
+            "edit <bell-name>!",
+            "grep <words>!"
+        ]
+    );
+}
+
+#[test]
+fn usage_lines_add_to_a_list_that_has_one_of_them() {
+    let help = "Usage:\n  tool ring <bell>\n  tool doctor\n\nCommands:\n  ring, hush, tune\n";
+    let found =
+        surface(&[("--help", 0, help), ("hush --help", 0, help), ("help hush", 0, "hush - stop a bell")]);
+    assert_eq!(names(&found), ["ring", "hush", "tune", "doctor"]);
+    assert_eq!(found.commands[1].description, "stop a bell");
+}
+
+#[test]
+fn a_root_with_a_usage_line_of_its_own_is_a_command() {
+    let help = "Usage: tool [OPTIONS] [A]\n       tool <COMMAND>\n\nCommands:\n  schema  Print it\n\nArguments:\n  [A]  A file\n";
+    assert_eq!(names(&surface(&[("--help", 0, help)])), ["", "schema"]);
+}
+
+#[test]
+fn a_group_s_flags_stand_before_its_children() {
+    let root = ("--help", 0, "Usage: tool COMMAND\n\nCommands:\n  bell  Bells\n");
+    let group = ("bell --help", 0, "usage: tool bell [-h] [--tower TOWER_FILE] {ring,hush} ...\n");
+    let found = surface(&[root, group]);
+    let tower = &found.commands[0].parameters[0];
+    assert_eq!(
+        (super::brief(std::slice::from_ref(tower)).as_str(), tower.before_word),
+        ("--tower:File", Some(1))
+    );
 }

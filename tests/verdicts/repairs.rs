@@ -176,3 +176,26 @@ fn an_optional_operand_that_no_value_suits_is_left_out() {
     let cases = r#"clean) echo ok;; 'clean '*) no "'$2' is not a bed";;"#;
     assert_eq!(calls(&prose(&listing(&["clean [BED]  Clean up", "list         List"]), cases))[0], "");
 }
+
+#[test]
+fn an_error_that_a_record_tells_of_is_data() {
+    let tool = prose("Usage: tool", r#"'') echo '{"id": 1, "error": "timed out"}';;"#);
+    assert_status(&tool, "O1", Status::Pass);
+}
+
+#[test]
+fn a_binary_file_that_the_tool_made_is_left_as_it_is() {
+    let help = listing(&["create <name>  Make one", "show <FILE>    Show one"]);
+    let cases = r#"'create '*) printf 'a\377' > bed.bin; echo '{"path": "bed.bin"}';;
+'show '*) [ "$(cat "$2")" = "$(printf 'a\377')" ] || no 'It is damaged'; echo '{}';;"#;
+    assert_eq!(calls(&prose(&help, cases))[1], "bed.bin");
+}
+
+#[test]
+fn a_question_of_yes_or_no_asks_for_no_credential() {
+    let tool = prose(
+        "Usage: tool [--token TOKEN]",
+        "*) [ -t 0 ] && { printf 'Go on? [y/N] '; read -r _; }; echo ok;;",
+    );
+    assert_status(&tool, "I9", Status::Pass);
+}

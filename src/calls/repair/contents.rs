@@ -1,0 +1,163 @@
+//! What a call is given: its values, its input and the files around it.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::calls::clue::Clue;
+use crate::calls::{Learned, Param, Sort, Val, pattern, samples, surroundings, values};
+use crate::help;
+use crate::surface::Parameter;
+use crate::words::{Class, Plain, WORDS};
+
+pub fn plant_surroundings(command: &mut Learned, clue: &Clue) -> bool {
+    let wanted = surroundings::well_known(&Plain::of(&clue.advice));
+    !wanted.is_empty() && std::mem::replace(&mut command.call.surroundings, wanted).is_empty()
+}
+
+/// Plants the path that an error misses, or gives it other content when the error is still about it.
+pub fn plant_missed_path(command: &mut Learned, clue: &Clue) -> bool {
+    let held = &mut command.call.surroundings;
+    // An error about a planted file's content need not name it again.
+    let is_about_content = clue.plain.words().any(|word| word == "array");
+    let latest = held.last().filter(|_| is_about_content).map(|plant| plant.text(&command.world));
+    let mut plants = surroundings::missed(latest.as_ref().unwrap_or(&clue.message)).into_iter();
+    let planted = held.iter().position(|plant| plants.as_slice().contains(plant));
+    let next = match planted {
+        Some(place) => plants.skip_while(|plant| *plant != held[place]).nth(1),
+        None => plants.next().filter(|_| clue.class == Class::NotFound || clue.says_missing()),
+    };
+    let Some(next) = next else { return false };
+    planted.map(|place| held.remove(place));
+    held.push(next);
+    true
+}
+
+/// Gives a path what the error wants there: a folder, a file, or nothing yet.
+pub fn replant_blamed_path(command: &mut Learned, clue: &Clue) -> bool {
+    let Some(index) = clue.blamed(command) else { return false };
+    let (words, sort) = (&WORDS.errors, command.params[index].sort);
+    let other_sort = match sort {
+        Sort::Text | Sort::File if words.not_a_folder.occur_in(&clue.plain) => Some(Sort::Folder),
+        Sort::Folder if words.not_a_file.occur_in(&clue.plain) => Some(Sort::File),
+        _ => None,
+    };
+    if let Some(sort) = other_sort {
+        command.params[index].sort = sort;
+        command.add(index);
+        return true;
+    }
+    let is_planted = matches!(command.call.value(index), Some(Val::File { .. } | Val::Folder(_)));
+    let is_in_the_way =
+        is_planted && clue.class == Class::Conflict && clue.quoted(command).any(|quoted| quoted == index);
+    let unplanted =
+        values::candidates(command, index).into_iter().find(|value| matches!(value, Val::Text(_)));
+    unplanted.filter(|_| is_in_the_way).map(|value| command.give(index, value)).is_some()
+}
+
+pub fn feed_stdin(command: &mut Learned, clue: &Clue) -> bool {
+    let inputs = command.sample.inputs(false);
+    let next = match &command.call.input {
+        Some(input) => inputs.iter().skip_while(|other| *other != input).nth(1),
+        // A prompt for something missing is answered with an argument, not with input.
+        None => inputs.first().filter(|_| {
+            clue.waited && (command.reads_stdin || WORDS.commands.stdin.occur_in(&Plain::of(&clue.advice)))
+        }),
+    };
+    next.is_some_and(|input| command.call.input.replace(input.clone()).as_ref() != Some(input))
+}
+
+pub fn take_shown_json(command: &mut Learned, clue: &Clue) -> bool {
+    let takes_json =
+        |index: &usize| command.params[*index].sort == Sort::Json || command.params[*index].is_json_input();
+    let held =
+        command.open_params().find(takes_json).and_then(|index| Some((index, command.call.value(index)?)));
+    let shown =
+        held.zip(values::json_in(&clue.advice)).map(|((index, value), json)| (index, value.with_text(json)));
+    shown.map(|(index, value)| command.give(index, value)).is_some()
+}
+
+pub fn take_listed_choice(command: &mut Learned, clue: &Clue) -> bool {
+    let Some(index) = clue.blamed(command).filter(|_| !clue.says_unknown_flag()) else { return false };
+    let choices = help::listed_choices(&clue.message);
+    let choices = if choices.is_empty() && clue.advice.lines().count() < 6 {
+        help::listed_choices(&clue.advice)
+    } else {
+        choices
+    };
+    let Some(first) = choices.first().cloned().filter(|_| command.params[index].sort != Sort::Switch) else {
+        return false;
+    };
+    // The records that exist are no closed set.
+    if clue.class == Class::Usage && choices.len() > 1 && !command.params[index].is_path() {
+        command.params[index].sort = Sort::Enum;
+        Arc::make_mut(&mut command.params[index].found).choices = choices;
+    }
+    command.give(index, Val::Text(first));
+    true
+}
+
+/// "Each item needs 'title'": gives the JSON of the call the first such key that it lacks.
+pub fn add_missing_field(command: &mut Learned, clue: &Clue) -> bool {
+    let with_field = |json: &str| {
+        let mut json: Value = serde_json::from_str(json).ok()?;
+        let record = innermost_record(&mut json)?;
+        let key = clue.literals(command).find(|key| !record.contains_key(*key))?;
+        let field = Param::new(Parameter { name: key.to_owned(), ..Parameter::default() }, false);
+        record.extend(samples::field(&field));
+        Some(json.to_string())
+    };
+    let mended = |index: usize| {
+        let value = match command.call.value(index)? {
+            Val::File { path, content, .. } => Val::file(path.clone(), with_field(content)?),
+            other => other.with_text(with_field(&other.text(&command.world))?),
+        };
+        Some((index, value))
+    };
+    let found = command.open_params().filter(|_| clue.says_missing()).filter_map(mended).last();
+    found.map(|(index, value)| command.give(index, value)).is_some()
+}
+
+/// The record of `{...}`, `[{...}]` or `{"items": [{...}]}`.
+fn innermost_record(json: &mut Value) -> Option<&mut Map<String, Value>> {
+    match json {
+        Value::Array(items) => innermost_record(items.first_mut()?),
+        Value::Object(fields) => match fields.values().position(Value::is_array) {
+            Some(place) => innermost_record(fields.values_mut().nth(place)?),
+            None => Some(fields),
+        },
+        _ => None,
+    }
+}
+
+pub fn change_blamed_value(command: &mut Learned, clue: &Clue) -> bool {
+    let Some(index) = clue.blamed(command).filter(|_| !clue.says_unknown_flag()) else { return false };
+    let is_text = command.params[index].sort == Sort::Text;
+    let is_untouched = command.call.value(index) == values::candidates(command, index).first();
+    let wants_file = clue.class == Class::NotFound && WORDS.parameters.file_words.occur_in(&clue.plain);
+    if is_text && (wants_file || WORDS.errors.wants_integer.occur_in(&clue.plain)) {
+        command.params[index].sort = if wants_file { Sort::File } else { Sort::Integer };
+        command.add(index);
+        return true;
+    }
+    let named = || clue.literals(command).next().filter(|_| clue.class != Class::NotFound).map(str::to_owned);
+    let shown = values::example_in(&clue.advice).filter(|example| *example != command.tool);
+    match shown
+        .or_else(|| pattern::fitting_quoted(&clue.advice))
+        .or_else(named)
+        .filter(|_| is_text && is_untouched)
+    {
+        Some(example) => {
+            command.give(index, Val::Text(example));
+            true
+        }
+        None => command.try_next_value(index),
+    }
+}
+
+pub fn change_any_value(command: &mut Learned, clue: &Clue) -> bool {
+    let mut used: Vec<usize> = command.open_params().collect();
+    // A file's content and a record's id are the likeliest to be wrong.
+    used.sort_by_key(|&index| matches!(command.call.value(index), Some(Val::Text(_))));
+    !clue.says_unknown_flag() && used.into_iter().any(|index| command.try_next_value(index))
+}
