@@ -201,6 +201,10 @@ impl Call {
         if let Some(dashes) = after.iter().position(|word| word == "--") {
             last.splice(0..0, after.split_off(dashes));
         }
+        // After an operand that passes the rest on, a flag without its value would not reach the parser.
+        if self.flags_first && !dangling.is_empty() {
+            last.clear();
+        }
         if self.confirm_first { &mut before[0] } else { &mut after }.extend(self.confirmation.clone());
         before.iter_mut().zip(words).for_each(|(before, word)| before.push(word.clone()));
         typed.args = [before.concat(), after, self.trailing.clone(), last, dangling].concat();

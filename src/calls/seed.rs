@@ -81,15 +81,15 @@ impl Learner<'_> {
         self.with_something_to_overwrite(learned)
     }
 
-    /// A delete may succeed on any id or on none, so one that changed nothing is tried on the record's other
-    /// fields, or with the operand that it left out.
+    /// A call may succeed on any id or on none. One that did nothing is tried on the record's other fields,
+    /// or with the operand that it left out.
     fn with_the_right_record(&self, learned: Learned) -> Result<Learned> {
-        let acts =
-            |command: &Learned| command.observation().is_some_and(|run| !run.written_files().is_empty());
-        let is_idle = learned.works()
-            && learned.profile.destructive
-            && learned.settings.args.is_none()
-            && !acts(&learned);
+        let acts = |command: &Learned| {
+            command.observation().is_some_and(|run| {
+                !run.written_files().is_empty() || !command.profile.destructive && !run.stdout.text.is_empty()
+            })
+        };
+        let is_idle = learned.works() && learned.settings.args.is_none() && !acts(&learned);
         let mut others = Vec::new();
         let mut other = learned.clone();
         if let Some(index) = learned.looked_up() {

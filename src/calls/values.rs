@@ -122,9 +122,9 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     // What an earlier call left under that name is likelier to suit than a sample.
     let planted = formats.iter().flat_map(|sample| {
         let left = state::content(&command.world.state, &super::state_path(&name(sample)));
-        let left = left.and_then(|bytes| String::from_utf8(bytes.to_vec()).ok());
+        let left = left.map(|bytes| as_it_lies(name(sample), bytes));
         let samples = sample.r#try.iter().map(|content| command.sample.fill(content));
-        left.into_iter().chain(samples).map(|content| Val::file(name(sample), content))
+        left.into_iter().chain(samples.map(|content| Val::file(name(sample), content)))
     });
     let fresh = formats.iter().take(1).map(|sample| Val::Text(name(sample)));
     let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
@@ -140,12 +140,7 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
             let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
             let content = state::content(&command.world.state, &super::state_path(path))
                 .filter(|_| field.is_shown())?;
-            // A file that is not text cannot be planted again, and is named where it lies.
-            let text = str::from_utf8(content).ok();
-            Some(text.map_or_else(
-                || Val::Text(path.to_owned()),
-                |text| Val::file(path.to_owned(), text.to_owned()),
-            ))
+            Some(as_it_lies(path.to_owned(), content))
         });
     let mut files: Vec<Val> = if writes {
         fresh.chain(planted).collect()
@@ -154,6 +149,14 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     };
     files.dedup();
     files
+}
+
+/// A file that an earlier call left. One that is not text cannot be planted again, and is only named.
+fn as_it_lies(path: String, content: &[u8]) -> Val {
+    match str::from_utf8(content) {
+        Ok(text) if !text.contains('\0') => Val::file(path, text.to_owned()),
+        _ => Val::Text(path),
+    }
 }
 
 /// Whether the parameter's name or description calls for a value of some format.

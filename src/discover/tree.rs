@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::pages::{Ancestry, Reply};
 use super::{Asker, MAX_COMMANDS, UNKNOWN_WORD};
 use crate::error::{Error, ErrorKind, Result};
-use crate::help::{MAX_WORDS, Page, Parameters, is_command_slot};
+use crate::help::{MAX_WORDS, Page, Parameters, is_command_slot, is_literal};
 
 /// A command that can be called.
 pub struct Leaf {
@@ -112,6 +112,16 @@ impl Asker<'_> {
         Ok(below?.into_iter().flatten().collect())
     }
 
+    /// A wrapper may hand `--help` on to the program that it wraps, whose subcommands it need not have.
+    fn is_another_program(&self, page: &Page, parent: &Page) -> bool {
+        let tool = self.subject(&[]);
+        tool.is_tool(&parent.program)
+            && is_literal(&page.program)
+            && !page.program.contains(self.tool)
+            && !tool.is_tool(&page.program)
+            && !page.words.contains(&page.program)
+    }
+
     fn expand(
         &self,
         parent: &Page,
@@ -121,8 +131,11 @@ impl Asker<'_> {
     ) -> Result<Vec<Leaf>> {
         let unread = reply.is_none() && !page.lists_parameters;
         match reply {
-            Some(Reply::Own { page: own, fingerprint, .. }) => {
+            Some(Reply::Own { page: mut own, fingerprint, .. }) => {
                 ancestry.fingerprints.push(fingerprint);
+                if self.is_another_program(&own, parent) {
+                    own.children.clear();
+                }
                 page = page.joined(*own);
             }
             // A group's page that serves all its children holds their flags too.

@@ -46,6 +46,7 @@ impl Tool {
 pub struct ToolFacts<'a>(pub &'a Tool);
 
 facts!(ToolFacts as this {
+    "installed": "Its project is a package under `node_modules`, which holds only the files that were published." => this.0.project.as_ref().is_some_and(|project| project.root.iter().any(|name| name == "node_modules")),
     "name": "What the tool is called." => this.0.name,
     "known": "Some help was read." => this.0.surface.known,
     "commands": "The names of its commands." => this.0.surface.commands.iter().map(|command| command.name()).collect::<Vec<_>>(),

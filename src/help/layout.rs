@@ -1,5 +1,6 @@
 //! The shape of prose help: sections under headings, and rows of a term and its description.
 
+use super::syntax::{is_capitals, is_literal, tokens};
 use super::words::WORDS;
 
 /// Headings stand no further right than this.
@@ -226,8 +227,24 @@ impl Section {
         })
     }
 
+    /// Whether `line` is a command's row that looks like a heading, as `allow [PATH]:` does.
+    fn has_row_with_colon(&self, line: &Line) -> bool {
+        let Some(term) = line.text.strip_suffix(':').filter(|_| self.topic == Topic::Commands) else {
+            return false;
+        };
+        let [name, operands @ ..] = &tokens(term)[..] else { return false };
+        let follows_such_a_row =
+            self.lines.first().is_some_and(|first| first.text.ends_with(':') && !line.after_blank);
+        is_literal(name)
+            && operands.iter().all(|token| token.starts_with(['[', '<']) || is_capitals(token))
+            && (!operands.is_empty() || follows_such_a_row)
+    }
+
     /// The section that `line` opens, if it does not belong to this one.
     fn next(&self, line: &Line) -> Option<Self> {
+        if self.has_row_with_colon(line) {
+            return None;
+        }
         if let Some(section) = self.labelled(line).or_else(|| self.marked(line)) {
             return Some(section);
         }

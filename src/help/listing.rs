@@ -135,7 +135,8 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
         .iter()
         .find(|row| has_gap(&row.head.text))
         .map(|row| row.head.text.len() - split_columns(&row.head.text).1.len());
-    let mut entries = Vec::new();
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut is_stacked = false;
     for row in &rows {
         let (term, description) = split_row(&row.head.text, column);
         let entry = term_entry(term, subject, program);
@@ -170,6 +171,14 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
                 }
                 _ => {}
             }
+        }
+        // Names that stand above one description, each with a colon, are those of one command.
+        let is_alias = std::mem::replace(
+            &mut is_stacked,
+            term.ends_with(':') && row.body.is_empty() && description.is_empty(),
+        );
+        if let Some(first) = entries.pop_if(|_| is_alias) {
+            entry.aliases = [first.aliases, std::mem::replace(&mut entry.words, first.words)].concat();
         }
         let parent = entry.words.clone();
         // A bare word above `word:a` and `word:b` is their heading.

@@ -276,3 +276,18 @@ fn a_group_s_flags_stand_before_its_children() {
         ("--tower:File", Some(1))
     );
 }
+
+#[test]
+fn rows_may_end_in_a_colon_and_stack_their_aliases() {
+    let help = "Usage: tool COMMAND\n\nAvailable commands\n-----\nring [BELL]:\ntoll [BELL]:\n  Rings one.\nhush:\n  Stops all.\n\
+        exec DIR COMMAND:\n  Runs it.\n";
+    let found = super::one_page(help);
+    assert_eq!(names(&found), ["ring", "hush", "exec"]);
+    assert_eq!(found.commands[0].description, "Rings one.");
+}
+
+#[test]
+fn the_subcommands_of_a_wrapped_program_are_not_the_tool_s() {
+    let wrapped = "usage: other ring list [--all]\n   or: other ring set <bell>\n";
+    assert_eq!(with_page(wrapped).iter().filter(|line| line.starts_with("ring")).count(), 1);
+}

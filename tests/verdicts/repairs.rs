@@ -199,3 +199,38 @@ fn a_question_of_yes_or_no_asks_for_no_credential() {
     );
     assert_status(&tool, "I9", Status::Pass);
 }
+
+#[test]
+fn a_database_that_an_earlier_call_made_is_not_planted_over() {
+    let help = listing(&["create <FILE>  Make one", "show <FILE>    Show one"]);
+    let cases = r#"'create '*) printf 'a\377' > "$2";; 'show '*) [ "$(wc -c < "$2")" = 2 ] || no 'It is damaged'; echo ok;;"#;
+    assert_eq!(calls(&prose(&help, cases))[1], "samplefile.txt");
+}
+
+#[test]
+fn a_wrong_type_that_is_answered_as_a_right_one_proves_nothing() {
+    let tool =
+        prose("Usage: tool <bed> [--rows INT]", "*--rows*) no 'Too many arguments';; *) no 'It broke';;");
+    assert_status(&tool, "I5", Status::Unverified);
+}
+
+#[test]
+fn a_silent_call_is_given_the_operand_that_it_left_out() {
+    assert_eq!(calls(&prose("Usage: tool [bed ...]", "'') ;; *) echo dug;;")), ["samplebed"]);
+}
+
+#[test]
+fn a_version_may_be_on_stderr_beside_the_help() {
+    let tool = tool(r#"[ "$1" = --version ] && echo 'tool v1.9.3' >&2 || echo 'Usage: tool' >&2"#);
+    assert_status(&tool, "N6", Status::Pass);
+}
+
+#[test]
+fn an_installed_package_need_not_ship_its_changelog() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().join("node_modules/tool");
+    std::fs::create_dir_all(&root).unwrap();
+    let tool = prose("Usage: tool", "");
+    let report = crate::audit(&cli_audit::options::Options { project_root: Some(root), ..tool.options() });
+    assert_eq!(report.rule("M3").unwrap().status, Status::Unverified);
+}
