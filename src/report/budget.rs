@@ -4,8 +4,8 @@ use super::{Evidence, LISTED_FINDINGS, Report, RuleResult};
 use crate::stream::clip;
 use crate::terms::Layer;
 
-/// 64 KB, less the envelope and what escaping adds.
-const LIMIT: usize = 59_000;
+/// 64 KB, less the envelope and the parts that are never cut.
+const LIMIT: usize = 61_500;
 const LISTED_COMMANDS: usize = 25;
 const LISTED_BREAKS: usize = 10;
 
@@ -63,8 +63,7 @@ impl Report {
     fn fits(&self) -> bool {
         // The run's figures vary, and must not decide what is cut.
         let Self { gate, next_steps, coverage, notes, baseline, dimensions, .. } = self;
-        serde_json::to_vec(&(gate, next_steps, coverage, notes, baseline, dimensions))
-            .is_ok_and(|json| json.len() <= LIMIT - 1500)
+        crate::render::json(&(gate, next_steps, coverage, notes, baseline, dimensions)).len() <= LIMIT
     }
 
     fn rules_mut(&mut self) -> impl Iterator<Item = &mut RuleResult> {
