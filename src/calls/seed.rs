@@ -89,7 +89,10 @@ impl Learner<'_> {
                 !run.written_files().is_empty() || !command.profile.destructive && !run.stdout.text.is_empty()
             })
         };
-        let is_idle = learned.works() && learned.settings.args.is_none() && !acts(&learned);
+        let is_idle = learned.works()
+            && learned.profile.kind != Kind::List
+            && learned.settings.args.is_none()
+            && !acts(&learned);
         let mut others = Vec::new();
         let mut other = learned.clone();
         if let Some(index) = learned.looked_up() {
