@@ -110,6 +110,7 @@ impl Asker<'_> {
             .filter(|way| *way != Way::HelpCommand || has_help_command || !root.page.takes_operand);
         let ancestry = Ancestry {
             fingerprints: vec![root.fingerprint],
+            first_row: pages::first_row(&children),
             fallbacks: fallbacks.collect(),
             ..Ancestry::default()
         };

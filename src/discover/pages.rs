@@ -40,6 +40,8 @@ impl Way {
 #[derive(Debug, Clone, Default)]
 pub struct Ancestry {
     pub fingerprints: Vec<u64>,
+    /// The root's first command, by which a variant of its page is known.
+    pub first_row: Option<(Vec<String>, String)>,
     /// The ways that may still work where `--help` does not.
     pub fallbacks: Vec<Way>,
     /// The parameters of those pages that stand among the command's words.
@@ -114,6 +116,11 @@ pub struct Root {
     pub describers: Vec<String>,
 }
 
+pub fn first_row(children: &[Page]) -> Option<(Vec<String>, String)> {
+    let first = children.first().filter(|first| !first.description.is_empty())?;
+    Some((first.words.clone(), first.description.clone()))
+}
+
 fn lists(page: &Page, words: &[String]) -> bool {
     page.children.iter().any(|child| child.words == words && child.doubtful.is_none() || lists(child, words))
 }
@@ -172,7 +179,11 @@ impl Asker<'_> {
             return Ok(Reply::Repeat);
         }
         let answer = Answer::new(&outcome);
-        let page = answer.page(self.subject(words)).filter(|_| answer.succeeded || !answer.rejects_command());
+        let page = answer.page(self.subject(words));
+        // A long page may speak of unknown commands without refusing this one.
+        let is_full =
+            |page: &Page| page.has_usage && page.parameters.iter().any(|p| !p.description.is_empty());
+        let page = page.filter(|page| answer.succeeded || is_full(page) || !answer.rejects_command());
         let Some(page) = page else {
             let entry = answer.glossary_entry(words).filter(|_| way == Way::HelpCommand);
             let own = |page| Reply::Own { page: Box::new(page), fingerprint, is_manual: false };
@@ -180,6 +191,13 @@ impl Asker<'_> {
         };
         if let Some(length) = self.ancestor_in(&answer, &page) {
             return Ok(if length == 0 { Reply::Repeat } else { Reply::Group });
+        }
+        let opens_as_the_root = || {
+            let row = answer.page(self.subject(&[])).and_then(|root| first_row(&root.children));
+            row.is_some() && row == ancestry.first_row
+        };
+        if !page.has_usage && page.declared.is_none() && !page.children.is_empty() && opens_as_the_root() {
+            return Ok(Reply::Repeat);
         }
         if !(answer.succeeded && page.has_content() || page.has_usage || page.declared.is_some()) {
             return Ok(Reply::Missing);

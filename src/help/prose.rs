@@ -320,6 +320,11 @@ impl Findings {
             forms.retain(|form| is_own(&form));
         }
 
+        // The usage line of one child says nothing of the others.
+        forms.retain(|form| {
+            !form.first().is_some_and(|first| is_child(first) && first.required && first.choices.is_empty())
+        });
+
         let mut parameters = self.parameters(forms, &known);
         let is_leading = |p: &&Parameter| {
             flags_lead && p.flag.is_some() && !only_asks(std::slice::from_ref(p))

@@ -30,6 +30,12 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
         let text = ["or:", "or ", "$ "]
             .iter()
             .fold(line.text.as_str(), |text, mark| text.trim_start_matches(mark).trim_start());
+        // In `cat FILE | tool`, what feeds the program is no part of its call.
+        let piped = text.rsplit_once(" | ").filter(|(feed, call)| {
+            let is_program = |(program, _): (&str, usize)| call.split(' ').next() == Some(program);
+            *feed == "..." || start.is_some_and(is_program)
+        });
+        let text = piped.map_or(text, |(_, call)| call);
         let first = text.split(' ').next().unwrap_or_default();
         let (syntax, description) = match split_columns(text) {
             (syntax, rest)

@@ -291,3 +291,24 @@ fn the_subcommands_of_a_wrapped_program_are_not_the_tool_s() {
     let wrapped = "usage: other ring list [--all]\n   or: other ring set <bell>\n";
     assert_eq!(with_page(wrapped).iter().filter(|line| line.starts_with("ring")).count(), 1);
 }
+
+#[test]
+fn a_longer_form_of_the_root_s_page_is_no_command_s_own() {
+    let root = "Usage: tool COMMAND\n\nCommands:\n  ring  Ring it\n  hush  Stop it\n  help  Show this\n";
+    let longer = "Usage: tool COMMAND\n\nCommands:\n  ring  Ring it\n\nPrivate\n\n  hush  Stop it\n";
+    let answer = |args: &str| if args == "--help" { (0, root.to_owned()) } else { (0, longer.to_owned()) };
+    assert_eq!(names(&super::explore(&[], answer).0.unwrap()), ["ring", "hush", "help"]);
+}
+
+#[test]
+fn a_child_s_usage_line_gives_the_root_no_flags() {
+    let found = super::one_page(
+        "Usage: tool <command>\n       tool ring -l\n\nCommands:\n  ring  Ring it\n  hush  Stop it\n",
+    );
+    assert_eq!(found.global_parameters, []);
+}
+
+#[test]
+fn what_is_piped_into_a_command_is_no_operand() {
+    assert_eq!(with_page("Usage:\n  ring <bell>\n  cat tunes.txt | ring <bell>\n")[0], "ring <bell>!");
+}
