@@ -14,6 +14,7 @@ use crate::surface::Parameter;
 /// So many commands are asked before the rest, to learn whether asking is of any use.
 const SAMPLE: usize = 3;
 /// A group larger than this is not asked page by page when a sample only repeats its parent's help.
+/// Nor is a smaller one below the root, in prose, whose first and last commands do so.
 const LARGE_GROUP: usize = 64;
 
 /// A way to ask for help.
@@ -247,11 +248,15 @@ impl Asker<'_> {
                 .collect()
         };
         let all: Vec<_> = (0..siblings.len()).collect();
-        if all.len() > LARGE_GROUP {
-            let sample: Vec<_> = all.iter().copied().step_by(all.len() / (2 * SAMPLE)).collect();
-            if ask(&sample, Way::LongFlag, ancestry)?.iter().all(|reply| matches!(reply, Reply::Repeat)) {
-                return Ok(all.iter().map(|_| Reply::Repeat).collect());
-            }
+        let is_in_prose_group = |page: &&Page| page.words.len() > 1 && page.declared.is_none();
+        let sample: Vec<_> = match all.len() {
+            count if count > LARGE_GROUP => all.iter().copied().step_by(count / (2 * SAMPLE)).collect(),
+            count if count > SAMPLE && siblings.iter().all(is_in_prose_group) => vec![0, count - 1],
+            _ => Vec::new(),
+        };
+        let repeats = |reply: &Reply| matches!(reply, Reply::Repeat);
+        if !sample.is_empty() && ask(&sample, Way::LongFlag, ancestry)?.iter().all(repeats) {
+            return Ok(all.iter().map(|_| Reply::Repeat).collect());
         }
         let mut replies = ask(&all, Way::LongFlag, ancestry)?;
         for way in ancestry.fallbacks.clone() {

@@ -193,9 +193,11 @@ impl<'a> Trial<'a> {
         let usual = attempt(forms.next().unwrap_or_default())?;
         // Another place for a flag can only cure a usage error that the flag brought about.
         let moves_flags = step.or.is_empty();
+        let is_plain = |main: &Step| main.name == MAIN_STEP && main.flags.is_empty();
+        let plain = self.main().filter(|_| self.family.steps.iter().any(is_plain));
         let may_be_misplaced = || {
             matches!(usual.run().class(), Class::Usage | Class::General)
-                && self.main().is_none_or(|plain| plain.run().message() != usual.run().message())
+                && plain.is_none_or(|plain| plain.run().message() != usual.run().message())
         };
         if usual.facts.source.ok() || moves_flags && !may_be_misplaced() {
             return Ok(usual);

@@ -312,3 +312,13 @@ fn a_child_s_usage_line_gives_the_root_no_flags() {
 fn what_is_piped_into_a_command_is_no_operand() {
     assert_eq!(with_page("Usage:\n  ring <bell>\n  cat tunes.txt | ring <bell>\n")[0], "ring <bell>!");
 }
+
+#[test]
+fn a_group_that_has_one_page_is_not_asked_for_each_command() {
+    let root = "Commands:\n  bell  Bells\n";
+    let group = "Usage:\n  tool bell ring\n  tool bell hush\n  tool bell tune\n  tool bell swing\n";
+    let (found, asked) =
+        super::explore(&[], |args| (0, if args.starts_with("bell") { group } else { root }.to_owned()));
+    assert_eq!(found.unwrap().commands.len(), 4);
+    assert_eq!(asked.iter().filter(|args| args.starts_with("bell ")).count(), 3);
+}

@@ -234,3 +234,10 @@ fn an_installed_package_need_not_ship_its_changelog() {
     let report = crate::audit(&cli_audit::options::Options { project_root: Some(root), ..tool.options() });
     assert_eq!(report.rule("M3").unwrap().status, Status::Unverified);
 }
+
+#[test]
+fn both_forms_of_a_switch_are_tried_before_the_command() {
+    let help = "Usage: tool [options] <command>\n\nOptions:\n  --deep  Dig deep\n\nCommands:\n  dig   Dig\n  rake  Rake";
+    let cases = "dig|rake|'--deep dig'|'--deep rake') echo ok;; -*) no 'unknown option';; *) no 'It takes no argument';;";
+    assert_status(&prose(help, cases), "I6", Status::Fail);
+}
