@@ -1,5 +1,6 @@
 //! Walks from the root's help down to the leaves.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering;
 
@@ -165,17 +166,15 @@ impl Asker<'_> {
             page.runs_alone = !self.answer(&page.words, &[UNKNOWN_WORD])?.rejects_command();
         }
         let examples = std::mem::take(&mut page.examples);
-        let leading = ancestry.leading.clone();
+        let mut leading = ancestry.leading.clone();
         let mut leaves = self.leaves(&page, children, ancestry, false)?;
         if leaves.is_empty() || page.runs_alone {
             if !leaves.is_empty() {
                 page.parameters.retain(|parameter| !is_command_slot(parameter));
             }
-            let own = Parameters::from(page.parameters.clone());
-            page.parameters.splice(
-                ..0,
-                leading.into_iter().filter(|lead| lead.flag.is_none() || own.find(lead).is_none()),
-            );
+            let own = LazyCell::new(|| Parameters::from(page.parameters.clone()));
+            leading.retain(|lead| lead.flag.is_none() || own.find(lead).is_none());
+            page.parameters.splice(..0, leading);
             leaves.insert(0, Leaf { unread: unread && leaves.is_empty(), page });
         }
         leaves[0].page.examples.extend(examples);

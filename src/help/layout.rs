@@ -164,13 +164,11 @@ impl Section {
         let term_end = |line: &Line| line.indent + split_columns(&line.text).0.len();
         let mut ends = self.lines.iter().filter(|line| has_gap(&line.text)).map(term_end);
         let is_table = matches!(self.topic, Topic::Commands | Topic::Flags);
-        let Some(end) = ends.next().filter(|first| is_table && ends.all(|end| end == *first)) else { return };
-        let is_row = |line: &Line| has_gap(&line.text) && term_end(line) == end;
-        let margin = self.lines.iter().filter(|line| is_row(line)).map(|line| line.indent).min();
-        self.lines
-            .iter_mut()
-            .filter(|line| is_row(line))
-            .for_each(|line| line.indent = margin.unwrap_or_default());
+        if is_table && ends.next().is_some_and(|first| ends.all(|end| end == first)) {
+            let rows = Vec::from_iter(self.lines.iter_mut().filter(|line| has_gap(&line.text)));
+            let margin = rows.iter().map(|line| line.indent).min().unwrap_or_default();
+            rows.into_iter().for_each(|line| line.indent = margin);
+        }
     }
 
     /// `Usage: tool ...` and its kin, with content on the heading's line.

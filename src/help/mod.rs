@@ -8,6 +8,7 @@ mod listing;
 mod opening;
 mod parameters;
 pub(crate) mod prose;
+mod roles;
 mod rows;
 mod syntax;
 mod usage;

@@ -6,6 +6,7 @@ use super::layout::{Line, Row, Section, Topic, has_gap, rows, sections, split_co
 use super::listing::{self, Entry};
 use super::opening::{description, promote_bare_usage};
 use super::parameters::{join, join_lists};
+use super::roles::Usage;
 use super::rows::{find_unshown_values, flag_row, operand_row, strip_separator};
 use super::syntax::{alternatives, bare_name, enclosed, is_capitals, is_literal, is_name, tokens};
 use super::usage::{
@@ -281,49 +282,19 @@ impl Findings {
         let known = Parameters::from([&self.flags[..], &self.inherited].concat());
         let defaults: Vec<_> = self.entries.iter().filter(|entry| entry.words.is_empty()).collect();
         let forms = self.forms.iter().chain(defaults.iter().map(|entry| &entry.form));
-        let mut forms: Vec<_> = forms.map(|form| form_parameters(&form.syntax, &known)).collect();
-
-        let names: HashSet<_> = self.entries.iter().filter_map(|entry| entry.words.first()).collect();
-        let is_child =
-            |p: &Parameter| p.flag.is_none() && names.contains(p.choices.first().unwrap_or(&p.name));
-        let is_own = |form: &&Vec<Parameter>| {
-            !form.iter().any(|p| is_command_slot(p) || is_child(p)) && !only_asks(form)
+        let usage = Usage {
+            forms: forms.map(|form| form_parameters(&form.syntax, &known)).collect(),
+            children: self.entries.iter().filter_map(|entry| entry.words.first()).collect(),
         };
-        let is_data = |p: &Parameter| {
-            p.flag.is_none() && !is_command_slot(p) && !is_child(p) && !WORDS.usage.any_operands.has(&p.name)
-        };
-        let has_slot = forms.iter().flatten().any(is_command_slot);
-        let takes_operand = self.entries.iter().any(|entry| entry.is_default)
-            || forms.iter().any(|form| {
-                let is_passed_over =
-                    |p: &Parameter| p.flag.is_some() || (is_command_slot(p) || is_child(p)) && !p.required;
-                form.iter().find(|p| !is_passed_over(p)).is_some_and(is_data)
-            });
-        let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.clone()).collect();
-        // Frameworks give every group a usage line without a command, so that alone shows no work of its own.
-        let shows_work = |form: &Vec<Parameter>| match subject.words {
-            [] => {
-                from_usage && !form.iter().any(|p| p.flag.is_some() && p.required)
-                    || has_slot && form.iter().any(|p| is_data(p) && described.contains(&p.name))
-            }
-            _ => from_usage || form.iter().any(is_data) || !has_slot && form.iter().any(|p| p.flag.is_some()),
-        };
-        let runs_alone = !defaults.is_empty() || forms.iter().filter(is_own).any(shows_work);
-        let is_group = !names.is_empty();
-        let slot_in = |form: &[Parameter]| form.iter().position(|p| is_command_slot(p) || is_child(p));
-        let mut with_slots =
-            self.forms.iter().zip(&forms).filter_map(|(line, form)| Some((line, &form[..slot_in(form)?])));
-        let (flags_lead, leading) = with_slots.next().map_or((false, Vec::new()), |(line, before)| {
-            (opens_with_flags(&line.syntax), before.iter().filter(|p| p.required).cloned().collect())
-        });
-        if is_group && forms.iter().any(|form| is_own(&form)) && (runs_alone || takes_operand) {
-            forms.retain(|form| is_own(&form));
-        }
-
-        // The usage line of one child says nothing of the others.
-        forms.retain(|form| {
-            !form.first().is_some_and(|first| is_child(first) && first.required && first.choices.is_empty())
-        });
+        let takes_operand = self.entries.iter().any(|entry| entry.is_default) || usage.takes_operand();
+        let runs_alone =
+            !defaults.is_empty() || usage.shows_work(subject.words.is_empty(), from_usage, &self.operands);
+        let may_have_children = usage.has_slot() || !usage.children.is_empty();
+        let before_child =
+            usage.before_child().and_then(|(nth, before)| Some((self.forms.get(nth)?, before)));
+        let (flags_lead, leading) =
+            before_child.map(|(line, before)| (opens_with_flags(&line.syntax), before)).unwrap_or_default();
+        let forms = usage.own_forms(runs_alone || takes_operand);
 
         let mut parameters = self.parameters(forms, &known);
         let is_leading = |p: &&Parameter| {
@@ -339,7 +310,7 @@ impl Findings {
             );
             parameters.retain(|parameter| theirs.find(parameter).is_none());
         }
-        if has_slot || is_group || self.forms.is_empty() && subject.words.is_empty() {
+        if may_have_children || self.forms.is_empty() && subject.words.is_empty() {
             children.extend(self::children(self.doubtful, subject, &known));
         }
         Page {

@@ -66,10 +66,7 @@ impl<'a> Scene<'a> {
         let owner = subject.plain().filter(|_| !subject.is_global());
         let args = match owner.map(|owner| &owner.command) {
             Some(command) if !command.help_args.is_empty() => command.help_args.clone(),
-            Some(command) if !command.words.is_empty() => {
-                [&command.words[..], &["--help".to_owned()]].concat()
-            }
-            _ => vec!["--help".to_owned()],
+            command => command.iter().flat_map(|it| it.words.clone()).chain(["--help".to_owned()]).collect(),
         };
         let typed = Typed { args, ..Typed::default() };
         let run = subject.plain().is_none().then_some(&*subject.context.tool.help);

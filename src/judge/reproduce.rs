@@ -171,15 +171,7 @@ fn is_drawn(field: &Field, world: &World) -> bool {
     let number = id.trim_start_matches(|c: char| !c.is_ascii_digit());
     // By chance, a drawn id may have no digit.
     let is_of_chance = match number {
-        "" => {
-            field.key == "id"
-                && !id.contains("sample")
-                && !world
-                    .steps
-                    .iter()
-                    .flat_map(|step| &step.fields)
-                    .any(|given| !given.is_shown() && given.value == *id)
-        }
+        "" => field.key == "id" && !id.contains("sample") && !world.was_given(id),
         _ => !number.parse::<u32>().is_ok_and(|number| number < 10),
     };
     id.len() > 3 && !id.contains(char::is_whitespace) && is_of_chance
