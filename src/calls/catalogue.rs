@@ -5,10 +5,14 @@ use serde_json::Value;
 use super::{Knowledge, Learned, Param, Role, Sort};
 use crate::words::{Plain, WORDS, singular};
 
+/// The payloads of the commands that work with no argument.
+pub fn catalogues(known: &Knowledge) -> Vec<Value> {
+    let readers = known.commands.iter().filter(|other| other.works() && other.call.args.is_empty());
+    readers.filter_map(|other| other.observation()?.payload).collect()
+}
+
 /// The command with a value offered to each text parameter of its call that a response has a collection of.
-pub fn offer(known: &Knowledge, command: &Learned) -> Option<Learned> {
-    let is_reader = |other: &&Learned| other.works() && other.call.args.is_empty();
-    let readers = || known.commands.iter().filter(is_reader).filter_map(|other| other.observation()?.payload);
+pub fn offer(known: &Knowledge, catalogues: &[Value], command: &Learned) -> Option<Learned> {
     let value = |param: &Param| {
         // A bare `name` or `id` is that of what the command acts on.
         let name = param.name.words().find(|word| !WORDS.parameters.identifiers.has(word));
@@ -17,7 +21,7 @@ pub fn offer(known: &Knowledge, command: &Learned) -> Option<Learned> {
             let is_own = |other: &&Learned| other.profile.role == Role::Own && other.index != command.index;
             known.commands.iter().find(is_own).filter(|_| noun == "command").map(Learned::name)
         };
-        readers().find_map(|payload| member(&payload, &noun)).or_else(own_command)
+        catalogues.iter().find_map(|payload| member(payload, &noun)).or_else(own_command)
     };
     let mut offered = command.clone();
     for index in command.open_params().filter(|&index| command.params[index].sort == Sort::Text) {

@@ -32,9 +32,12 @@ impl Clue {
         flags(&self.message).any(|named| named == flag)
     }
 
-    pub fn names(&self, param: &Param) -> bool {
+    pub fn spells(&self, param: &Param) -> bool {
         param.spellings().any(|flag| self.names_flag(flag))
-            || param.name.as_str().len() > 1 && self.plain.contains(&param.name)
+    }
+
+    pub fn names(&self, param: &Param) -> bool {
+        self.spells(param) || param.name.as_str().len() > 1 && self.plain.contains(&param.name)
     }
 
     pub fn says_missing(&self) -> bool {
@@ -54,9 +57,7 @@ impl Clue {
     pub fn unused_flags(&self, command: &Learned) -> impl Iterator<Item = usize> {
         (0..command.params.len()).filter(|&index| {
             let param = &command.params[index];
-            command.call.value(index).is_none()
-                && !param.is_reserved()
-                && param.spellings().any(|flag| self.names_flag(flag))
+            command.call.value(index).is_none() && !param.is_reserved() && self.spells(param)
         })
     }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::knowledge::PROVIDERS;
 use super::references::{Affinity, affinity};
-use super::{Field, Knowledge, Learned, Role, Standing, Val};
+use super::{Field, Knowledge, Learned, Role, Standing, Val, catalogue};
 use crate::Result;
 use crate::config::Config;
 use crate::observe::{Prober, state};
@@ -25,7 +25,7 @@ pub struct Learner<'a> {
 }
 
 /// It has no working call yet, and another world or other values might give it one.
-fn is_open(command: &Learned) -> bool {
+pub(super) fn is_open(command: &Learned) -> bool {
     command.is_stuck() && !command.endless && command.observation().is_none_or(|run| run.denial().is_none())
 }
 
@@ -172,9 +172,12 @@ impl Learner<'_> {
         stuck: &[usize],
         creators: &[usize],
     ) -> Result<()> {
-        self.round(known, stuck, |known, command| {
-            let offered = super::catalogue::offer(known, command).filter(|_| command.settings.args.is_none());
-            let Some(offered) = offered else { return Ok(command.clone()) };
+        let stuck = known.select(stuck, |command| command.settings.args.is_none());
+        let catalogues = if stuck.is_empty() { Vec::new() } else { catalogue::catalogues(known) };
+        self.round(known, &stuck, |known, command| {
+            let Some(offered) = catalogue::offer(known, &catalogues, command) else {
+                return Ok(command.clone());
+            };
             let learned = self.learn_in(known, offered, &known.closest(command, creators))?;
             Ok(if learned.works() || learned.progress() > command.progress() {
                 learned

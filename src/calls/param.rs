@@ -135,8 +135,12 @@ impl Param {
 
     /// The `--no-` form of a switch, or the plain form of a `--no-` switch.
     pub fn opposite(&self) -> Option<String> {
-        let name = self.found.flag.as_ref()?.strip_prefix("--")?;
-        Some(name.strip_prefix("no-").map_or_else(|| format!("--no-{name}"), |plain| format!("--{plain}")))
+        let flag = self.found.flag.as_ref().filter(|flag| flag.len() > 2)?;
+        let (dashes, name) = flag.split_at(flag.len() - flag.trim_start_matches('-').len());
+        Some(format!(
+            "{dashes}{}",
+            name.strip_prefix("no-").map_or_else(|| format!("no-{name}"), str::to_owned)
+        ))
     }
 
     /// Moves on to the next way to pass it. False when there is none.

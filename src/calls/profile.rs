@@ -172,10 +172,7 @@ fn prints_shell_code(command: &Command) -> bool {
     let description = Plain::of(&command.description);
     !command.words.is_empty()
         && WORDS.commands.shell_scripts.occur_in(&description)
-        && description
-            .words()
-            .next()
-            .is_some_and(|verb| ["generate", "print", "output"].contains(&&*singular(verb)))
+        && WORDS.commands.printing.open(&description)
 }
 
 fn role(words: &[String]) -> Role {

@@ -1,5 +1,6 @@
 //! Decides which parameters name a record, and which earlier commands can supply one.
 
+use super::call::{Arg, Val};
 use super::param::Param;
 use super::world::{Reference, Step};
 use super::{Field, Learned, values};
@@ -37,16 +38,18 @@ pub fn affinity(command: &Learned, provider: &Learned) -> Affinity {
     }
 }
 
+/// Nothing in its help rules out that it names a record.
+pub fn could_name(param: &Param) -> bool {
+    let is_free = WORDS.parameters.free_text.occur_in(&param.name) || values::has_format(param);
+    let is_bare_text = param.sort == super::Sort::Text && (param.found.required || param.is_positional());
+    !param.is_reserved() && !param.is_credential() && (param.is_identifier() || is_bare_text && !is_free)
+}
+
 /// Whether a record's id is a better first guess for the parameter than a made-up value.
 pub fn is_wanted(command: &Learned, index: usize) -> bool {
     let (param, profile) = (&command.params[index], &command.profile);
     let names_other_record = |step: &Step| {
         names(param, &step.noun) && !(profile.kind == Kind::Create && step.noun == profile.noun)
-    };
-    let could_name = |param: &Param| {
-        let is_free = WORDS.parameters.free_text.occur_in(&param.name) || values::has_format(param);
-        let is_bare_text = param.sort == super::Sort::Text && (param.found.required || param.is_positional());
-        !param.is_reserved() && !param.is_credential() && (param.is_identifier() || is_bare_text && !is_free)
     };
     let names_a_step = |param: &Param| {
         command.world.steps.iter().any(|step| names_other_record(step) && names(param, &step.noun))
@@ -61,6 +64,7 @@ pub fn is_wanted(command: &Learned, index: usize) -> bool {
         _ => true,
     };
     names_a_step(param)
+        || could_name(param) && command.world.maker_of_two().is_some()
         || param.name.words().count() > 1
             && param.name.as_str().ends_with(" id")
             && !names(param, &profile.noun)
@@ -83,12 +87,27 @@ pub fn candidates(command: &Learned, param: &Param) -> Vec<Reference> {
             step.kind != Kind::Create,
         )
     });
+    let maker = command.world.maker_of_two();
+    let first_of_two = command.world.steps.iter().find(|step| maker.is_some() && step.command == maker);
+    let is_earlier = |step: &Step| first_of_two.is_some_and(|first| std::ptr::eq(step, &**first));
+    // Of two records, each parameter takes one.
+    let takes_the_latest = |arg: &Arg| {
+        arg.param.is_some_and(|index| !std::ptr::eq(&command.params[index], param))
+            && matches!(&arg.value, Val::Record(it) if it.command == maker && !it.earlier)
+    };
+    if command.call.args.iter().any(takes_the_latest) {
+        steps.sort_by_key(|step| !is_earlier(step));
+    }
     let mut references: Vec<Reference> = Vec::new();
     for step in steps {
         for field in identifying(step, param) {
             let fits = param.sort != super::Sort::Integer || field.value.parse::<i64>().is_ok();
             if fits && !references.iter().any(|known| known.field.value == field.value) {
-                references.push(Reference { command: step.command, field: field.clone() });
+                references.push(Reference {
+                    command: step.command,
+                    field: field.clone(),
+                    earlier: is_earlier(step),
+                });
             }
         }
     }

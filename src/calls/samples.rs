@@ -34,6 +34,8 @@ pub struct ValueSample {
     pub names: Phrases,
     #[serde(default)]
     pub phrases: Phrases,
+    #[serde(default)]
+    pub errors: Phrases,
     pub r#try: Vec<String>,
 }
 

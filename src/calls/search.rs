@@ -121,7 +121,7 @@ impl Learned {
         // In prose, `[FILE]...` by custom means stdin when no file is given.
         let is_operand = |param: &super::Param| {
             param.is_positional()
-                && (param.sort == Sort::File || param.name.as_str() == "input")
+                && (param.sort == Sort::File || WORDS.parameters.filter_inputs.name(&param.name))
                 && !param.found.required
                 && !param.seems_output()
         };

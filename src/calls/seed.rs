@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::learn::CHAIN;
-use super::{Knowledge, Learned, Learner, Step, Typed, Val, World, state_path};
+use super::learn::{CHAIN, is_open};
+use super::references::could_name;
+use super::{Call, Knowledge, Learned, Learner, Step, Typed, Val, World, state_path, twin};
 use crate::Result;
 use crate::observe::Observation;
 use crate::words::Kind;
@@ -77,8 +78,45 @@ impl Learner<'_> {
                 .try_fold(known.empty.clone(), |world, &index| self.replay(known, index, world, CHAIN))?,
             None => self.set_up(known.empty.clone(), &command.settings.setup, &mut Vec::new())?,
         };
-        let learned = self.with_the_right_record(command.search(self.prober)?)?;
-        self.with_something_to_overwrite(learned)
+        let learned = self.with_two_records(known, command.clone().search(self.prober)?, command)?;
+        self.with_something_to_overwrite(self.with_the_right_record(learned)?)
+    }
+
+    /// `link A B` may refuse one record for both. `fresh` is the command before its search.
+    fn with_two_records(&self, known: &Knowledge, learned: Learned, fresh: Learned) -> Result<Learned> {
+        let naming = learned.open_params().filter(|&index| could_name(&learned.params[index])).count();
+        if !is_open(&learned) || learned.settings.args.is_some() || naming < 2 {
+            return Ok(learned);
+        }
+        let named = learned.looked_up().and_then(|index| learned.reference(index)?.command);
+        let makers = fresh.world.steps.iter().filter(|step| step.kind == Kind::Create && step.stored);
+        let Some(maker) = makers.filter_map(|step| step.command).max_by_key(|maker| Some(*maker) == named)
+        else {
+            return Ok(learned);
+        };
+        let world = self.second_record(&known.commands[maker], fresh.world.clone())?;
+        if world.steps.len() == fresh.world.steps.len() {
+            return Ok(learned);
+        }
+        let tried = Learned { world, ..fresh }.search(self.prober)?;
+        // Among two, it may get far enough to miss what only another command makes.
+        Ok(if tried.works() || tried.progress() > learned.progress() { tried } else { learned })
+    }
+
+    /// The world with one more record of `maker`, under other names.
+    fn second_record(&self, maker: &Learned, world: World) -> Result<World> {
+        if world.maker_of_two().is_some() {
+            return Ok(world);
+        }
+        let mut call = maker.call.clone();
+        for arg in &mut call.args {
+            let is_id = arg.param.is_some_and(|index| maker.params[index].is_identifier());
+            match &mut arg.value {
+                Val::Text(text) if is_id || text.contains("sample") => *text = twin(text),
+                _ => {}
+            }
+        }
+        self.called(maker, &call, world)
     }
 
     /// A call may succeed on any id or on none. One that did nothing is tried on the record's other fields,
@@ -93,6 +131,9 @@ impl Learner<'_> {
             && learned.profile.kind != Kind::List
             && learned.settings.args.is_none()
             && !acts(&learned);
+        if !is_idle {
+            return Ok(learned);
+        }
         let mut others = Vec::new();
         let mut other = learned.clone();
         if let Some(index) = learned.looked_up() {
@@ -105,7 +146,7 @@ impl Learner<'_> {
             other.add(index);
             others.push(other);
         }
-        for other in others.into_iter().filter(|_| is_idle) {
+        for other in others {
             let tried = other.confirmed(self.prober)?;
             if tried.works() && acts(&tried) {
                 return Ok(tried);
@@ -152,10 +193,18 @@ impl Learner<'_> {
         world = self.set_up(world, &command.settings.setup, &mut Vec::new())?;
         for needed in command.world.steps.iter().filter(|step| step.stored).filter_map(|step| step.command) {
             world = self.replay(known, needed, world, depth - 1)?;
+            if command.world.maker_of_two() == Some(needed) {
+                world = self.second_record(&known.commands[needed], world)?;
+            }
         }
-        let typed = command.call.typed(&command.command.words, &command.params, &world);
+        self.called(command, &command.call, world)
+    }
+
+    /// The world after this call, or as it was if the call fails.
+    fn called(&self, command: &Learned, call: &Call, world: World) -> Result<World> {
+        let typed = call.typed(&command.command.words, &command.params, &world);
         let run = self.prober.observe_and_keep(command.request(&typed, &world))?;
         let worked = run.exit() == Some(command.success_exit) && !run.reports_error;
-        Ok(if worked { world.after(command.step(&command.call, typed, &world), &run) } else { world })
+        Ok(if worked { world.after(command.step(call, typed, &world), &run) } else { world })
     }
 }

@@ -14,6 +14,11 @@ pub fn well_known(error: &Plain) -> Vec<Val> {
     wanted.flat_map(|surroundings| &surroundings.plant).map(plant).collect()
 }
 
+/// Whether a word can be a path in the working folder or the home.
+pub fn is_local(path: &str) -> bool {
+    !path.is_empty() && !path.starts_with(['/', '-']) && !path.contains([':', '=']) && !path.contains("..")
+}
+
 /// What may stand at the path that an error misses in the working folder or the home, the likeliest first.
 pub fn missed(error: &str) -> Vec<Val> {
     let wants_folder =
@@ -22,9 +27,8 @@ pub fn missed(error: &str) -> Vec<Val> {
     let mut paths = pieces.filter_map(|piece| {
         let word = piece.trim_end_matches('.').trim_matches(['"', '\'', '`']);
         let path = word.strip_prefix("$SCRATCH/").map_or_else(|| word.to_owned(), super::typed_path);
-        let is_local = !path.starts_with(['/', '-']) && !path.contains("..") && !path.contains("sample");
         let is_marked = piece.starts_with(['"', '\'', '`']) || word.contains('/');
-        (is_local && !path.is_empty()).then_some((path, is_marked))
+        (is_local(&path) && !path.contains("sample")).then_some((path, is_marked))
     });
     let plants = |(path, is_marked): (String, bool)| {
         let name = path.rsplit('/').next().unwrap_or_default();

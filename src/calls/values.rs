@@ -42,7 +42,7 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
         Sort::Json => json_values().map(|text| Val::Text(text.trim().to_owned())).collect(),
         Sort::File => recorded_folder(command, param).into_iter().chain(files(command, param)).collect(),
         Sort::Folder => {
-            let name = format!("{}-dir", word_for(param));
+            let name = folder_for(param);
             vec![Val::Folder(name.clone()), Val::Text(name)]
         }
         Sort::Text | Sort::Integer => {
@@ -68,7 +68,7 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
 
 /// The folder that an earlier call gave to a parameter of the same name.
 fn recorded_folder(command: &Learned, param: &Param) -> Option<Val> {
-    let folder = Val::Folder(format!("{}-dir", word_for(param)));
+    let folder = Val::Folder(folder_for(param));
     command.world.steps.iter().any(|step| step.typed.plants.contains(&folder)).then_some(folder)
 }
 
@@ -98,6 +98,11 @@ pub fn json_in(text: &str) -> Option<String> {
         serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()?.ok()
     });
     values.find(|value| !payload::strings(value).is_empty()).map(|value| value.to_string())
+}
+
+/// The value of the format that an error asks for.
+pub fn asked_for(error: &Plain) -> Option<&'static String> {
+    SAMPLES.values.iter().find(|sample| sample.errors.occur_in(error))?.r#try.first()
 }
 
 /// The files to try for a path, or for text that the tool takes for one.
@@ -222,6 +227,10 @@ fn word_for(param: &Param) -> String {
     }
     let letters = param.name.as_str().chars().filter(char::is_ascii_lowercase);
     "sample".chars().chain(letters.take(6)).collect()
+}
+
+fn folder_for(param: &Param) -> String {
+    format!("{}-dir", word_for(param))
 }
 
 /// A value in the format that the parameter's help gives as a regular expression.

@@ -1,5 +1,6 @@
 //! The files that a call starts with, and the earlier calls that made them.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::call::{Typed, Val};
@@ -38,6 +39,8 @@ pub struct Step {
 pub struct Reference {
     pub command: Option<usize>,
     pub field: Field,
+    /// It is of the record before that one.
+    pub earlier: bool,
 }
 
 /// Where a path that the tool is given lies in a [`State`].
@@ -138,9 +141,18 @@ impl World {
         self.steps.iter().any(|step| step.command == Some(command))
     }
 
+    /// The command that has made two records, if one has.
+    pub fn maker_of_two(&self) -> Option<usize> {
+        let mut seen = HashSet::new();
+        let mut makers =
+            self.steps.iter().filter(|step| step.kind == Kind::Create).filter_map(|step| step.command);
+        makers.find(|maker| !seen.insert(*maker))
+    }
+
     pub fn resolve(&self, reference: &Reference) -> String {
-        let Reference { command, field: wanted } = reference;
-        let steps = self.steps.iter().rev().filter(|step| step.command == *command);
+        let Reference { command, field: wanted, earlier } = reference;
+        let steps =
+            self.steps.iter().rev().filter(|step| step.command == *command).skip(usize::from(*earlier));
         let mut fields = steps.flat_map(|step| &step.fields);
         let same = fields.find(|field| field.key == wanted.key && field.is_shown() == wanted.is_shown());
         same.unwrap_or(wanted).value.clone()
@@ -150,7 +162,7 @@ impl World {
     fn latest(&self, key: &str) -> Option<Reference> {
         self.steps.iter().rev().find_map(|step| {
             let field = step.fields.iter().find(|field| field.key == key)?;
-            Some(Reference { command: step.command, field: field.clone() })
+            Some(Reference { command: step.command, field: field.clone(), earlier: false })
         })
     }
 

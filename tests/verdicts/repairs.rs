@@ -241,3 +241,45 @@ fn both_forms_of_a_switch_are_tried_before_the_command() {
     let cases = "dig|rake|'--deep dig'|'--deep rake') echo ok;; -*) no 'unknown option';; *) no 'It takes no argument';;";
     assert_status(&prose(help, cases), "I6", Status::Fail);
 }
+
+#[test]
+fn a_command_that_joins_two_records_gets_two() {
+    let help = listing(&[
+        "add <name>        Add a hive",
+        "unite <from> <to>  Unite two",
+        "part <from> <to>   Part them",
+    ]);
+    let cases = r#"'add '*) echo "$2" >> "$store"; echo Noted;;
+'unite '*|'part '*) grep -qsx "$2" "$store" && grep -qsx "$3" "$store" || no 'hive not found'
+  [ "$2" = "$3" ] && no 'they are the same'
+  [ $1 = part ] && { grep -qsx "$2 $3" ~/pairs || no 'no such pair'; }
+  echo "$2 $3" >> ~/pairs; echo Done;;"#;
+    assert_eq!(calls(&prose(&help, cases))[1..], ["samplenama samplename"; 2]);
+}
+
+#[test]
+fn an_error_says_which_format_a_value_or_a_file_must_have() {
+    let help = listing(&[
+        "plan <what> <start>  Plan it",
+        "wrap <job>           Wrap it",
+        "weigh <file>         Weigh it",
+        "pair <key> <input1>  Pair it",
+    ]);
+    let cases = r#"'plan '*' 2031-01-15'|'wrap true'|'weigh '*.yaml) echo ok;;
+'plan '*) no 'Invalid date';;
+'wrap '*) no "$2: command not found";;
+'weigh '*) no 'Unsupported file: give me YAML';;
+'pair '*) [ -f "$3" ] || no 'No such file or directory'; echo ok;;"#;
+    assert_eq!(
+        calls(&prose(&help, cases)),
+        ["samplewhat 2031-01-15", "true", "samplefile.yaml", "samplekey sampleinput.txt"]
+    );
+}
+
+#[test]
+fn prose_may_mark_a_date_an_array_and_a_switch_with_one_dash() {
+    let help = "Usage: tool [options]\n\nOptions:\n  -wet          Water it\n  --sown <day>  When, as YYYY-MM-DD\n  \
+        --bed <name>  Where (default: [])";
+    let tool = prose(help, "*--bed*--bed*) no 'one is enough';; ''|-wet|'--sown '*|'--bed '*) echo ok;;");
+    ["I5", "I6", "I7"].into_iter().for_each(|rule| assert_status(&tool, rule, Status::Fail));
+}

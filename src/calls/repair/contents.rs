@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use crate::calls::clue::Clue;
+use crate::calls::samples::SAMPLES;
 use crate::calls::{Learned, Param, Sort, Val, pattern, samples, surroundings, values};
 use crate::help;
 use crate::surface::Parameter;
@@ -51,8 +52,8 @@ pub fn replant_blamed_path(command: &mut Learned, clue: &Clue) -> bool {
     let is_in_the_way =
         is_planted && clue.class == Class::Conflict && clue.quoted(command).any(|quoted| quoted == index);
     let unplanted =
-        values::candidates(command, index).into_iter().find(|value| matches!(value, Val::Text(_)));
-    unplanted.filter(|_| is_in_the_way).map(|value| command.give(index, value)).is_some()
+        || values::candidates(command, index).into_iter().find(|value| matches!(value, Val::Text(_)));
+    is_in_the_way.then(unplanted).flatten().map(|value| command.give(index, value)).is_some()
 }
 
 pub fn feed_stdin(command: &mut Learned, clue: &Clue) -> bool {
@@ -128,6 +129,58 @@ fn innermost_record(json: &mut Value) -> Option<&mut Map<String, Value>> {
         },
         _ => None,
     }
+}
+
+/// "Invalid date" need not say which value it means.
+pub fn take_asked_format(command: &mut Learned, clue: &Clue) -> bool {
+    let Some(asked) = values::asked_for(&clue.plain).filter(|_| !clue.says_unknown_flag()) else {
+        return false;
+    };
+    let is_unfit = |index: &usize| {
+        command.params[*index].sort == Sort::Text
+            && command.call.value(*index) != Some(&Val::Text(asked.clone()))
+    };
+    let index = clue.blamed(command).or_else(|| command.open_params().filter(is_unfit).last());
+    index.filter(is_unfit).map(|index| command.give(index, Val::Text(asked.clone()))).is_some()
+}
+
+/// Gives a planted file the format that the error names, or else the next one if it refuses the ending.
+pub fn change_file_format(command: &mut Learned, clue: &Clue) -> bool {
+    let planted = |index: usize| match command.call.value(index)? {
+        Val::File { path, .. } => Some((index, path.rsplit_once('.')?)),
+        _ => None,
+    };
+    let held = clue.blamed(command).and_then(planted).or_else(|| command.open_params().find_map(planted));
+    let Some((index, (stem, ending))) = held.filter(|_| WORDS.errors.wrong_format.occur_in(&clue.plain))
+    else {
+        return false;
+    };
+    let all = || SAMPLES.files.iter();
+    let named = all().find(|format| format.ending != ending && format.words.occur_in(&clue.plain));
+    let Some(format) = named.or_else(|| all().skip_while(|format| format.ending != ending).nth(1)) else {
+        return false;
+    };
+    let file = Val::file(format!("{stem}.{}", format.ending), command.sample.fill(&format.r#try[0]));
+    command.give(index, file);
+    true
+}
+
+/// "No such file" need not say which value it took for one.
+pub fn take_text_for_file(command: &mut Learned, clue: &Clue) -> bool {
+    if !WORDS.errors.absent_file.occur_in(&clue.plain) || clue.blamed(command).is_some() {
+        return false;
+    }
+    let sounds_like_one = |index: &usize| {
+        let param = &command.params[*index];
+        let name = param.name.as_str().trim_end_matches(|c: char| c.is_ascii_digit());
+        param.sort == Sort::Text && WORDS.parameters.maybe_paths.has(name)
+    };
+    let paths = Vec::from_iter(command.open_params().filter(sounds_like_one));
+    for &index in &paths {
+        command.params[index].sort = Sort::File;
+        command.add(index);
+    }
+    !paths.is_empty()
 }
 
 pub fn change_blamed_value(command: &mut Learned, clue: &Clue) -> bool {

@@ -17,9 +17,7 @@ pub fn respell_unknown_flag(command: &mut Learned, clue: &Clue) -> bool {
         }
         return true;
     }
-    let named = command
-        .open_params()
-        .find(|&index| command.params[index].spellings().any(|flag| clue.names_flag(flag)));
+    let named = command.open_params().find(|&index| clue.spells(&command.params[index]));
     named.is_some_and(|index| command.respell(index))
 }
 

@@ -1,7 +1,7 @@
 //! Which parameters a call has.
 
 use crate::calls::clue::{Clue, flags};
-use crate::calls::{Call, Learned, Param, Sort, Val, kind_of_verb, samples, values};
+use crate::calls::{Call, Learned, Param, Sort, Val, kind_of_verb, samples, surroundings, values};
 use crate::help;
 use crate::surface::Parameter;
 use crate::words::{Class, Kind, WORDS};
@@ -23,14 +23,12 @@ pub fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
     let is_about_a_value = clue.quoted(command).next().is_some();
     let is_wanted = |param: &Param| match clue.class {
         Class::Auth => param.is_credential(),
-        _ if is_about_a_value || param.may_ask_for_json() => {
-            param.spellings().any(|flag| clue.names_flag(flag))
-        }
+        _ if is_about_a_value || param.may_ask_for_json() => clue.spells(param),
         _ => clue.names(param),
     };
-    // A flag of the root may be needed by every command, though the help cannot say so.
     let mut missing: Vec<usize> =
         command.unused_params().filter(|&index| is_wanted(&command.params[index])).collect();
+    // A flag of the root may be needed by every command, though the help cannot say so.
     if missing.is_empty() {
         missing
             .extend(clue.unused_flags(command).filter(|&index| command.params[index].sort != Sort::Switch));
@@ -41,8 +39,7 @@ pub fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
         missing.truncate(1);
     }
     for &index in &missing {
-        let by_flag_or_place = command.params[index].is_positional()
-            || command.params[index].spellings().any(|flag| clue.names_flag(flag));
+        let by_flag_or_place = command.params[index].is_positional() || clue.spells(&command.params[index]);
         let is_conditional =
             clue.plain.words().any(|word| ["when", "if", "unless", "with", "either"].contains(&word));
         command.params[index].needed = clue.class == Class::Usage && !is_conditional;
@@ -169,8 +166,7 @@ pub fn follow_example(command: &mut Learned, clue: &Clue) -> bool {
     }
     for arg in command.call.args.iter_mut().filter(|arg| arg.param.is_none()) {
         let path = arg.value.text(&command.world);
-        let is_local =
-            !path.starts_with(['/', '~', '-']) && !path.contains([':', '=']) && !path.contains("..");
+        let is_local = surroundings::is_local(&path) && !path.starts_with('~');
         if let Some(format) = samples::format_of(&path).filter(|_| is_local) {
             arg.value = Val::file(path, command.sample.fill(&format.r#try[0]));
         }
