@@ -151,7 +151,7 @@ lists!(Roles: help, version, completions, skills, feedback);
 lists!(CommandWords: surely_destructive, inits, batch, exports, documents, streams, writing, reading, shell_scripts, printing, stdin, authentication, permission_keys,
     output_keys, stream_keys, limit_keys, limit_phrases, filler, also_nouns);
 lists!(ParameterWords: reserved, modes, identifiers, counters, free_text, queries, files, folders, filter_inputs, doubtful_paths,
-    maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, data_paths, not_paths, outputs, numbers, count_openings, json_openings, credentials,
+    maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, data_paths, not_paths, outputs, numbers, bounds, count_openings, json_openings, credentials,
     not_credentials, personal, paging, passthrough, output_forms);
 lists!(ResponseWords: envelope, side_lists, volatile_keys, error_keys, log_keys, scratch_files, scratch_endings, program_files);
 lists!(ErrorWords: missing, wants_integer, wants_operand, exclusive, absent_file, wrong_format, wants_folder, not_a_folder, not_a_file, lacks_state, openings, refusals, recoveries, help_hints,

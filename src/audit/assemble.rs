@@ -107,12 +107,15 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
     let mut by_rule: Vec<Vec<Tally>> = plan.rules.iter().map(|_| Vec::new()).collect();
     tallies.into_iter().zip(&plan.checks).for_each(|(tally, planned)| by_rule[planned.rule].push(tally));
     let stuck = survey.wanted_commands().find(|command| command.profile.responds() && command.is_stuck());
+    let secretive = survey.wanted_commands().find(|command| command.wants_unlisted_argument());
     let is_partial = !setup.options.selection.commands.is_empty();
     let reach = |(&rule, tallies): (&&'a crate::rules::format::Rule, _)| {
         // A team's rule that finds nothing to apply to has nothing to say.
         let may_skip =
             survey.tool.surface.known && (rule.skip.is_some() || rule.layer == Layer::Custom || is_partial);
-        let doubt = match stuck.filter(|_| rule.skip_needs_calls) {
+        let in_the_way =
+            if rule.skip_needs_calls { stuck } else { secretive.filter(|_| plan.probes_parameters(rule)) };
+        let doubt = match in_the_way {
             Some(command) => Some(Doubt {
                 place: Place::command(&command.name()),
                 obstacle: Some(Obstacle::NoCall(command.index)),

@@ -70,6 +70,14 @@ fn classify(command: &mut Learned) {
     if command.profile.kind == Kind::List && is_one_object && command.profile.named_kind.is_none() {
         command.profile.kind = Kind::Read;
     }
+    let has_limit = command.params.iter().any(|param| !param.global && param.name.as_str() == "limit");
+    if command.profile.kind == Kind::Read
+        && has_limit
+        && run.payload.is_none()
+        && command.call.args.is_empty()
+    {
+        command.profile.kind = Kind::List;
+    }
     // "Count it as eaten" is no read.
     let only_sounds_like_a_read =
         matches!(command.profile.kind, Kind::List | Kind::Read) && command.profile.named_kind.is_none();

@@ -174,12 +174,17 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
         ValueKind::Folder => Sort::Folder,
         ValueKind::Json => Sort::Json,
         ValueKind::Text if takes_json(found, name) => Sort::Json,
+        ValueKind::Text if WORDS.parameters.bounds.open(name) => {
+            number_sort(found, name).unwrap_or(Sort::Text)
+        }
         ValueKind::Text => path_sort(found, name).or_else(|| number_sort(found, name)).unwrap_or(Sort::Text),
     }
 }
 
 fn points_into_data(found: &Parameter, name: &Plain) -> bool {
-    singular(name.as_str()) == "path" && WORDS.parameters.data_paths.occur_in(&Plain::of(&found.description))
+    let data_paths = &WORDS.parameters.data_paths;
+    let is_described = || data_paths.occur_in(&Plain::of(&found.description));
+    singular(name.as_str()) == "path" && is_described() || found.flag.is_none() && data_paths.name(name)
 }
 
 fn takes_json(found: &Parameter, name: &Plain) -> bool {
@@ -193,7 +198,10 @@ fn takes_json(found: &Parameter, name: &Plain) -> bool {
 fn number_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
     let is_typed = found.declared.as_ref().is_some_and(|declared| declared.contains_key("type"));
     let words = &WORDS.parameters;
-    let counts = words.numbers.name(name) || words.count_openings.open(&Plain::of(&found.description));
+    let bounds_a_plural = words.bounds.open(name) && singular(name.as_str()) != name.as_str();
+    let counts = bounds_a_plural
+        || words.numbers.name(name)
+        || words.count_openings.open(&Plain::of(&found.description));
     (!is_typed && counts).then_some(Sort::Integer)
 }
 
@@ -272,6 +280,8 @@ mod tests {
             ("item_json", "The item to add", Sort::Json),
             ("args", "JSON array of arguments", Sort::Json),
             ("limit", "", Sort::Integer),
+            ("max-files", "", Sort::Integer),
+            ("min-version", "", Sort::Text),
         ];
         for (name, description, sort) in cases {
             assert_eq!(param(name, description).sort, sort, "{name}: {description}");

@@ -43,10 +43,12 @@ impl Failed {
     fn distance(&self) -> impl Ord + use<> {
         let Self { command, clue, .. } = self;
         let is_unplanted = |index: usize| {
-            command.params[index].is_path() && matches!(command.call.value(index), Some(Val::Text(_)))
+            let param = &command.params[index];
+            let is_input = clue.class == Class::NotFound || !param.seems_output();
+            param.is_path() && is_input && matches!(command.call.value(index), Some(Val::Text(_)))
         };
-        let is_our_doing =
-            clue.is_dead_end() || clue.class == Class::NotFound && clue.quoted(command).any(is_unplanted);
+        let confirms_in_vain = clue.says_unknown_flag() && command.call.confirmation.is_some();
+        let is_our_doing = confirms_in_vain || clue.is_dead_end() || clue.quoted(command).any(is_unplanted);
         (
             is_our_doing,
             Reverse(command.progress()),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::learn::{CHAIN, is_open};
 use super::references::could_name;
-use super::{Call, Knowledge, Learned, Learner, Step, Typed, Val, World, state_path, twin};
+use super::{Call, Knowledge, Learned, Learner, Sort, Step, Typed, Val, World, state_path, twin};
 use crate::Result;
 use crate::observe::Observation;
-use crate::words::Kind;
+use crate::words::{Class, Kind};
 
 impl Learner<'_> {
     /// Runs calls that the config gives, and notes each that fails.
@@ -78,8 +78,38 @@ impl Learner<'_> {
                 .try_fold(known.empty.clone(), |world, &index| self.replay(known, index, world, CHAIN))?,
             None => self.set_up(known.empty.clone(), &command.settings.setup, &mut Vec::new())?,
         };
-        let learned = self.with_two_records(known, command.clone().search(self.prober)?, command)?;
-        self.with_something_to_overwrite(self.with_the_right_record(learned)?)
+        let mut learned = command.clone().search(self.prober)?;
+        learned = self.without_init(known, learned, &command)?;
+        learned = self.with_two_records(known, learned, command)?;
+        learned = self.with_a_file_to_change(self.with_the_right_record(learned)?)?;
+        self.with_something_to_overwrite(learned)
+    }
+
+    /// `clone` and `import` may do the job of `init`, whose work is then in their way.
+    fn without_init(&self, known: &Knowledge, learned: Learned, fresh: &Learned) -> Result<Learned> {
+        let follows_only_init = matches!(&fresh.world.steps[..], [step] if step.kind == Kind::Init);
+        let clashes = || learned.observation().is_some_and(|run| run.class() == Class::Conflict);
+        if learned.works() || !follows_only_init || !clashes() {
+            return Ok(learned);
+        }
+        let tried = Learned { world: known.blank.clone(), ..fresh.clone() }.search(self.prober)?;
+        Ok(if tried.works() { tried } else { learned })
+    }
+
+    /// A filter may work in place when it is given a file, which shows more of what it does.
+    fn with_a_file_to_change(&self, learned: Learned) -> Result<Learned> {
+        let is_a_filter = learned.works() && learned.prompts() && learned.settings.args.is_none();
+        let operand = learned.unused_params().find(|&index| learned.params[index].is_positional());
+        let Some(index) = operand.filter(|&index| is_a_filter && learned.params[index].sort == Sort::File)
+        else {
+            return Ok(learned);
+        };
+        let mut with_file = Learned { reads_stdin: false, ..learned.clone() };
+        with_file.call.input = None;
+        with_file.add(index);
+        let tried = with_file.confirmed(self.prober)?;
+        let changes = tried.observation().is_some_and(|run| !run.changed_files().is_empty());
+        Ok(if tried.works() && changes && !tried.prompts() { tried } else { learned })
     }
 
     /// `link A B` may refuse one record for both. `fresh` is the command before its search.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::clue::Clue;
 use super::{Learned, Sort, Val, state_path};
 use crate::observe::Observation;
 use crate::run::{End, State};
@@ -46,6 +47,14 @@ impl Learned {
         } else {
             standing_after_failure(run, self)
         };
+    }
+
+    /// It misses an argument, and its prose help lists none.
+    pub fn wants_unlisted_argument(&self) -> bool {
+        let lists_none = self.command.declared.is_none()
+            && self.unused_params().chain(self.open_params()).next().is_none();
+        let misses_one = |run: Observation| run.class() == Class::Usage && Clue::of(&run).says_missing();
+        self.is_stuck() && self.profile.responds() && lists_none && self.observation().is_some_and(misses_one)
     }
 
     /// How far a call that failed got: to the parser, a confirmation, a lookup, or the record itself.

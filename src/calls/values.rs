@@ -19,8 +19,13 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
             && text.len() > 1
             && command.world.knows(text)
     };
-    let texts =
-        || scalars(param).into_iter().map(|text| Val::Text(if clashes(&text) { twin(&text) } else { text }));
+    // What the command's description gives as an example is one for its operand.
+    let is_operand = param.sort == Sort::Text && param.is_positional();
+    let shown = || example_in(&command.command.description).filter(|_| is_operand);
+    let texts = || {
+        let all = scalars(param).into_iter().chain(shown());
+        all.map(|text| Val::Text(if clashes(&text) { twin(&text) } else { text }))
+    };
     let json_values = || shown_json(command, param).into_iter().chain(command.sample.inputs(true));
     match param.sort {
         _ if param.is_json_input() => {

@@ -5,6 +5,7 @@ mod detail;
 mod groups;
 mod pages;
 mod tree;
+mod values;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -134,6 +135,7 @@ impl Asker<'_> {
         let mut globals = Parameters::default();
         let is_auxiliary = |leaf: &Leaf| WORDS.commands.auxiliary.has(&leaf.page.words[0]);
         if leaves.is_empty() {
+            surface.known = !(page.announces_commands && page.parameters.iter().any(is_command_slot));
             let shows_operands = page.has_usage || page.lists_parameters;
             surface.first_word_is_data = !shows_operands
                 || page.parameters.iter().any(|p| p.flag.is_none() && p.choices.is_empty() || p.form_guessed);
@@ -185,6 +187,7 @@ impl Asker<'_> {
         assign_examples(&mut surface.commands, examples);
         settle_bare_names(&mut surface.commands);
         surface.global_parameters = globals.into_vec();
+        self.find_unshown_values(&mut surface)?;
         Ok(surface)
     }
 }

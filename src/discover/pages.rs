@@ -159,7 +159,19 @@ impl Asker<'_> {
     }
 
     /// Some tools answer `--help` with the page of their default command, which lists the others.
-    fn behind_listing_command(&self, root: Root) -> Result<Root> {
+    /// Others point to the call that does.
+    fn behind_listing_command(&self, mut root: Root) -> Result<Root> {
+        if root.page.children.iter().all(|child| child.doubtful.is_some()) {
+            let text = self.answer(&root.args, &[])?.text().to_ascii_lowercase();
+            let is_named = |call: &&str| text.contains(&format!("{} {call}", self.tool));
+            if let Some(call) = WORDS.commands.listings.iter().find(is_named) {
+                let page = self.answer(&[], &Vec::from_iter(call.split(' ')))?.page(self.subject(&[]));
+                let listed = page.unwrap_or_default().children;
+                if listed.len() > root.page.children.len().max(1) {
+                    root.page.children = listed;
+                }
+            }
+        }
         let lister = &root.page.program;
         if !WORDS.commands.listers.has(lister) || self.subject(&[]).is_tool(lister) {
             return Ok(root);
@@ -211,7 +223,10 @@ impl Asker<'_> {
         let words = &page.words;
         let lists_it = |length: &usize| {
             let above = answer.page(Subject { tool: self.tool, words: &words[..*length] });
-            above.is_some_and(|above| above.children.len() > 1 && lists(&above, words))
+            let is_another = |child: &Page| child.doubtful.is_none() && !child.words.starts_with(words);
+            above.is_some_and(|above| {
+                above.children.len() > 1 && above.children.iter().any(is_another) && lists(&above, words)
+            })
         };
         (0..words.len()).filter(|_| !page.children.is_empty()).find(lists_it)
     }

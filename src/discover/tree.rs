@@ -107,7 +107,18 @@ impl Asker<'_> {
                 trusted && tables.is_empty() || tables.contains(&table) || confirms(reply)
             })
         };
-        let real = children.into_par_iter().zip(replies).filter(is_real);
+        let mut pages = HashSet::new();
+        let mut real = Vec::from_iter(children.into_iter().zip(replies).filter(is_real));
+        // An alias has the description and the page of an earlier command, and the usage there does not name it.
+        real.retain(|(child, reply)| match reply {
+            Some(Reply::Own { page, fingerprint, .. }) if !child.description.is_empty() => {
+                pages.insert((*fingerprint, child.description.clone()))
+                    || page.has_usage
+                    || page.declared.is_some()
+            }
+            _ => true,
+        });
+        let real = real.into_par_iter();
         let below: Result<Vec<_>> =
             real.map(|(child, reply)| self.expand(parent, child, reply, ancestry.clone())).collect();
         Ok(below?.into_iter().flatten().collect())

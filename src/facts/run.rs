@@ -32,6 +32,7 @@ facts!(RunFacts as this {
     "reported": "The error's JSON, from either stream." => this.run.reported(),
     "error_on_stdout": "stdout holds an error object." => this.run.error_on_stdout().is_some(),
     "message": "The error's message, also from prose." => this.run.message(),
+    "cause": "The line of the message that best says what went wrong, without a label such as `Error:`." => this.cause(),
     "choices": "The values that its error says are allowed." => this.choices(),
     "crashed": "It died of a signal, or printed a traceback or a panic." => this.run.crashed(),
     "prompted": "It waited for input." => this.run.outcome.waited_for_input,
@@ -87,6 +88,15 @@ impl RunFacts<'_> {
             End::Signal(signal) => Some(signal),
             _ => None,
         }
+    }
+
+    fn cause(&self) -> String {
+        let cause = self.run.cause();
+        cause
+            .split_once(": ")
+            .filter(|(label, _)| !label.contains(' '))
+            .map_or(&*cause, |(_, rest)| rest)
+            .to_owned()
     }
 
     fn choices(&self) -> Vec<String> {

@@ -115,7 +115,7 @@ fn list_at(text: &str) -> Vec<String> {
     if only_types { Vec::new() } else { values }
 }
 
-fn stated_default(description: &str) -> Option<String> {
+pub fn stated_default(description: &str) -> Option<String> {
     let lower = description.to_ascii_lowercase();
     let start = WORDS.phrases.default.ends_in(&lower).next()?;
     let rest = description[start..].trim_start();

@@ -4,7 +4,7 @@ use super::syntax::{is_capitals, is_literal, tokens};
 use super::words::WORDS;
 
 /// Headings stand no further right than this.
-const HEADING_INDENT: usize = 4;
+pub const HEADING_INDENT: usize = 4;
 pub const BULLETS: [char; 3] = ['-', '*', '•'];
 /// How far right of `-a, --all` a flag without a short form starts.
 const SHORT_FLAG_WIDTH: usize = 4;
@@ -95,11 +95,22 @@ fn plain(raw: &str) -> String {
     {
         return format!(" {}", text.trim_matches('|').replace(is_box, " "));
     }
-    if text.starts_with(is_box) && text.ends_with(is_box) || text.starts_with("+-") && text.ends_with("-+") {
+    // The titles of a table's columns are its heading.
+    if let (title, "Description" | "DESCRIPTION") = split_columns(text)
+        && topic_of(title) != Topic::Other
+        && title.starts_with(char::is_uppercase)
+        && !title.contains(' ')
+    {
+        return format!("{title}:");
+    }
+    let is_ruled = |(start, end): (&str, &str)| text.starts_with(start) && text.ends_with(end);
+    if text.starts_with(is_box) && text.ends_with(is_box)
+        || [("+-", "-+"), ("---", "---")].into_iter().any(is_ruled)
+    {
         let title = text.trim_matches(|c| is_box(c) || "+- :".contains(c));
         return if title.is_empty() { String::new() } else { format!("{title}:") };
     }
-    if text.chars().all(|c| "-=~".contains(c)) { String::new() } else { line }
+    if text.chars().all(|c| "-=~ ".contains(c)) { String::new() } else { line }
 }
 
 pub fn lines(text: &str) -> Vec<Line> {
@@ -280,7 +291,8 @@ impl Section {
         if line.indent > self.indent || is_row || continues {
             return None;
         }
-        let is_title = text.split(' ').count() <= 3 && !text.ends_with('.') && line.after_blank;
+        let is_title =
+            text.split(' ').count() <= 3 && !text.ends_with('.') && !text.contains('[') && line.after_blank;
         Some(Self::new(text, line.indent, if is_title { topic_of(text) } else { Topic::Other }))
     }
 }
@@ -319,7 +331,12 @@ fn belongs(head: &Line, second: &Line, line: &Line) -> bool {
     if !starts_with_flag(&head.text) {
         return true;
     }
-    let near = line.indent <= name_column + SHORT_FLAG_WIDTH;
+    // Long flags may have a column of their own.
+    let is_long = |text: &str| text.starts_with("--");
+    let is_aligned = is_long(&line.text)
+        && !is_long(&head.text)
+        && head.text.get(line.indent - head.indent..).is_some_and(is_long);
+    let near = line.indent <= name_column + SHORT_FLAG_WIDTH || is_aligned;
     let in_paragraph =
         !starts_with_flag(&second.text) && line.indent >= second.indent && !has_gap(&line.text);
     let is_operand = line.text.starts_with(['<', '[']) && has_gap(&line.text);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::layout::{BULLETS, Line, Row, has_gap, rows, split_columns, starts_with_flag};
 use super::rows::{flag_row, strip_separator};
-use super::syntax::{alternatives, enclosed, is_capitals, is_literal, is_name, tokens};
+use super::syntax::{alternatives, enclosed, is_capitals, is_literal, is_name, strip_dots, tokens};
 use super::usage::{Form, program_length};
 use super::words::WORDS;
 use super::{MAX_WORDS, Subject};
@@ -70,6 +70,10 @@ fn split_row(text: &str, column: Option<usize>) -> (&str, &str) {
 fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
     let term = term.strip_prefix(BULLETS).filter(|rest| rest.starts_with(' ')).unwrap_or(term);
     let all = tokens(term.trim_start_matches("$ ").trim_end_matches([':', '*']));
+    // A shell line that keeps the output is an example.
+    if term.starts_with("$ ") && all.iter().any(|token| token.starts_with('>')) {
+        return None;
+    }
     let is_program = |first: &&str| *first == program || subject.is_tool(first) || program_length(&all) > 1;
     let prefixed = all.len() > 1 && all.first().is_some_and(is_program);
     let mut rest = &all[if prefixed { program_length(&all) } else { 0 }..];
@@ -84,13 +88,13 @@ fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
     let mut is_alias = false;
     while let [token, after @ ..] = rest {
         let in_parentheses = enclosed(token).filter(|(open, _)| *open == '(' && !entry.words.is_empty());
-        let list = in_parentheses.map_or(*token, |(_, inner)| inner);
+        let list = in_parentheses.map_or(token.trim_end_matches('*'), |(_, inner)| inner);
         let names: Vec<_> =
             list.split([',', '|', '/']).map(str::trim).filter(|name| !name.is_empty()).collect();
         // After the first word, `a|b` is a choice of values.
         let is_choice = !entry.words.is_empty() && list.contains(['|', '/']) && !names.is_empty();
         let is_path = token.starts_with(['/', '.']) && token.len() > 1;
-        if is_choice || is_path || !names.iter().all(|name| is_literal(name)) {
+        if is_choice || is_path || list.is_empty() || !names.iter().all(|name| is_literal(name)) {
             break;
         }
         let mut names = names.into_iter().map(str::to_owned);
@@ -102,7 +106,10 @@ fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
         rest = after;
     }
     let is_syntax = |token: &&str| {
-        !token.starts_with(char::is_alphabetic) || is_capitals(token) || token.contains(['|', '='])
+        !token.starts_with(char::is_alphabetic)
+            || is_capitals(token)
+            || token.contains(['|', '='])
+            || strip_dots(token).1
     };
     let is_default_form = subject.words.is_empty() && term.starts_with('[') && !term.contains(['-', ':']);
     let is_sentence =
@@ -141,11 +148,15 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
         let (term, description) = split_row(&row.head.text, column);
         let entry = term_entry(term, subject, program);
         let nested = nested(row, description, subject, program, depth);
-        let Some(mut entry) = entry else {
+        // A group's page may set its own name above its commands.
+        let is_own_name = |entry: &Entry| {
+            !nested.is_empty() && !entry.words.is_empty() && subject.words.ends_with(&entry.words)
+        };
+        let Some(mut entry) = entry.filter(|entry| !is_own_name(entry)) else {
             entries.extend(nested);
             continue;
         };
-        let (text, flag_lines) =
+        let (text, mut flag_lines) =
             row.body.split_at(row.body.iter().take_while(|line| !starts_with_flag(&line.text)).count());
         let mut text = if nested.is_empty() { text } else { &[] };
         if description.is_empty()
@@ -154,6 +165,13 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
         {
             entry.form.syntax.extend([" ", &first.text]);
             text = rest;
+        }
+        // The description may stand further left, below the wrapped arguments.
+        if let (true, [first, ..]) = (description.is_empty() && text.is_empty(), flag_lines)
+            && first.text.starts_with("[-")
+        {
+            let is_wrapped = |line: &&Line| line.indent >= first.indent || starts_with_flag(&line.text);
+            (flag_lines, text) = flag_lines.split_at(flag_lines.iter().take_while(is_wrapped).count());
         }
         entry.form.description = Row { body: text, ..*row }.description(strip_separator(description));
         let marks = ["(default)", "[default]", "(default command)"];
@@ -209,9 +227,15 @@ pub fn nested(row: &Row, description: &str, subject: Subject, program: &str, dep
     let is_table = lines.iter().any(|line| {
         line.indent == indent
             && !starts_with_flag(&line.text)
-            && (has_gap(&line.text) || is_literal(&line.text) && indent <= row.head.indent + 2)
+            && (has_gap(&line.text) || is_bare_row(&line.text) && indent <= row.head.indent + 2)
     });
     if is_table && depth < 3 { listed(lines, subject, program, depth + 1) } else { Vec::new() }
+}
+
+/// A command's word with nothing after it but its arguments.
+fn is_bare_row(text: &str) -> bool {
+    let all = tokens(text);
+    is_literal(all[0].trim_end_matches('*')) && all[1..].iter().all(|token| token.starts_with(['[', '<']))
 }
 
 /// The commands that usage lines spell out, as in `tool ship new <name>` and `tool mine (set|remove)`.
@@ -275,7 +299,15 @@ pub fn tidy(entries: &mut Vec<Entry>) {
         // `edit bell-name` has an operand, unless it has siblings, as `remote set-url` does.
         let is_alone = entry.words.first().and_then(|word| first_words.get(word)) == Some(&1);
         let is_operand = |word: &str| {
+            let is_compound = || {
+                WORDS
+                    .usage
+                    .operand_endings
+                    .iter()
+                    .any(|ending| word.strip_suffix(ending).is_some_and(|start| start.len() > 2))
+            };
             WORDS.usage.operands.has(word.rsplit('-').next().filter(|_| is_alone).unwrap_or(word))
+                || is_alone && is_compound()
         };
         while entry.words.len()
             > 1 + usize::from(entry.words.first().and_then(|word| first_words.get(word)) > Some(&1))

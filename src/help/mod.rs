@@ -20,6 +20,7 @@ use serde_json::{Map, Value};
 
 pub use calls::examples;
 pub use facts::listed_choices;
+pub(crate) use facts::read_value_facts;
 pub(crate) use parameters::{Parameters, join_lists};
 pub(crate) use syntax::{is_capitals, is_literal};
 pub(crate) use usage::is_command_slot;
@@ -77,6 +78,8 @@ pub(crate) struct Page {
     pub has_usage: bool,
     /// JSON help has a list of its parameters, even an empty one.
     pub lists_parameters: bool,
+    /// It has a table under a heading of commands, whether or not that could be read.
+    pub announces_commands: bool,
     /// Some usage line has an operand where a child's name would stand.
     pub takes_operand: bool,
     /// Its usage shows flags before a child's name.

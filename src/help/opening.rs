@@ -17,7 +17,7 @@ pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
         let is_syntax =
             |token: &&str| token.starts_with(['[', '<']) || starts_with_flag(token) || is_capitals(token);
         names_subject
-            && is_literal(all[0])
+            && (is_literal(all[0]) || subject.is_tool(all[0]))
             && rest.iter().all(is_syntax)
             && (subject.is_tool(all[0]) || rest.iter().any(|token| token.starts_with(['[', '<'])))
     };

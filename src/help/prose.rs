@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::layout::{Line, Row, Section, Topic, has_gap, rows, sections, split_columns};
+use super::layout::{
+    HEADING_INDENT, Line, Row, Section, Topic, has_gap, rows, sections, split_columns, starts_with_flag,
+};
 use super::listing::{self, Entry};
 use super::opening::{description, promote_bare_usage};
 use super::parameters::{join, join_lists};
@@ -48,7 +50,13 @@ pub fn read(text: &str, subject: Subject) -> Page {
         findings.read_section(section, subject, &seen);
         seen.extend(findings.entries[before..].iter().map(|entry| entry.words.join(" ")));
     }
+    let is_table = |section: &Section| {
+        section.lines.iter().filter(|line| line.text.starts_with(char::is_lowercase)).count() > 1
+    };
     let mut page = findings.into_page(subject);
+    page.announces_commands = sections.iter().any(|section| {
+        section.topic == Topic::Commands && is_table(section) && !starts_with_flag(&section.lines[0].text)
+    });
     page.description = description(&sections, subject);
     for section in sections.iter().filter(|section| !matches!(section.topic, Topic::Usage | Topic::Commands))
     {
@@ -101,7 +109,14 @@ impl Findings {
                     .lines
                     .iter()
                     .any(|line| line.text.starts_with("--") && section.topic == Topic::Flags);
-                let lines = if is_flag_list { &[] } else { &section.lines[..] };
+                // Calls of the tool may follow its flags with no heading between.
+                let is_call = |line: &Line| {
+                    line.after_blank
+                        && line.indent <= HEADING_INDENT
+                        && subject.is_tool(tokens(&line.text)[0])
+                };
+                let start = section.lines.iter().take_while(|line| is_flag_list && !is_call(line)).count();
+                let lines = &section.lines[start..];
                 let doubtful = Some(self.doubtful.len());
                 let entries = listing::listed(lines, subject, &self.program, 0);
                 self.doubtful.extend(entries.into_iter().map(|entry| Entry { doubtful, ..entry }));
@@ -176,12 +191,35 @@ impl Findings {
 
     /// Settles which rows and usage lines are commands. Returns whether the usage lines alone gave them.
     fn settle_entries(&mut self) -> bool {
+        self.confirm_described_choices();
+        self.add_listed_choices();
+        self.add_spelled_commands()
+    }
+
+    /// Where a usage line opens with `a|b|c` and a table describes each, that is the table of commands.
+    fn confirm_described_choices(&mut self) {
+        let first = self.forms.first().and_then(|form| tokens(&form.syntax).into_iter().next());
+        let names: HashSet<_> =
+            first.filter(|first| !first.starts_with('[')).into_iter().flat_map(alternatives).collect();
+        let is_named =
+            |entry: &Entry| entry.is_row && matches!(&entry.words[..], [word] if names.contains(word));
+        if self.doubtful.iter().filter(|entry| is_named(entry)).count() == names.len() {
+            let rows = self.doubtful.extract_if(.., |entry| is_named(entry));
+            self.entries.extend(rows.map(|entry| Entry { doubtful: None, ..entry }));
+        }
+    }
+
+    fn add_listed_choices(&mut self) {
         // `{a,b} ...` hands the rest of the line to a subcommand.
         for form in &self.forms {
             let all = tokens(&form.syntax);
             let takes_rest = |token: &str| token == "..." || WORDS.usage.any_operands.has(bare_name(token));
             let names = |pair: &[&str]| match enclosed(pair[0]) {
-                Some(('{', only)) if is_literal(only) && pair[1] == "..." => vec![only.to_owned()],
+                Some(('{', only))
+                    if is_literal(only) && pair[1] == "..." && !WORDS.usage.operands.has(only) =>
+                {
+                    vec![only.to_owned()]
+                }
                 Some(('[', _)) => Vec::new(),
                 _ => alternatives(pair[0]),
             };
@@ -193,6 +231,9 @@ impl Findings {
             let names = lists.find(|names| !names.is_empty()).or_else(first).unwrap_or_default();
             self.entries.extend(names.iter().map(|name| Entry::named(name)));
         }
+    }
+
+    fn add_spelled_commands(&mut self) -> bool {
         let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.as_str()).collect();
         let is_operand = |word: &str| {
             described.contains(word)

@@ -1,6 +1,6 @@
 //! Reads one row of prose help as a parameter.
 
-use super::facts::describe;
+use super::facts::{describe, stated_default};
 use super::layout::{Row, has_gap, split_columns};
 use super::syntax::{
     add_flag, alternatives, bare_name, enclosed, is_capitals, is_name, next_token, set_value, strip_dots,
@@ -112,8 +112,11 @@ pub fn find_unshown_values(flags: &mut [Parameter]) {
         let words = Vec::from_iter(flag.description.split_whitespace().map(str::to_lowercase));
         let is_its_subject =
             words.len() == 2 && words[1] == flag.name && WORDS.usage.record_names.has(&flag.name);
-        let is_a_count = words.starts_with(&["number", "of"].map(str::to_owned));
-        if has_tags && !is_tagged(flag) || shows_none && (is_its_subject || is_a_count) {
+        let names_a_value = || WORDS.phrases.value_openings.has(&words[..words.len().min(2)].join(" "));
+        let has_default =
+            || stated_default(&flag.description).is_some_and(|default| !WORDS.phrases.states.has(&default));
+        if has_tags && !is_tagged(flag) || shows_none && (is_its_subject || names_a_value() || has_default())
+        {
             (flag.kind, flag.value_optional) = (ValueKind::Text, true);
         }
     }

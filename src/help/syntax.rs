@@ -44,6 +44,7 @@ pub fn tokens(mut text: &str) -> Vec<&str> {
 /// The token without its dots, and whether it had any.
 pub fn strip_dots(token: &str) -> (&str, bool) {
     let bare = token.strip_suffix("...").or(token.strip_suffix('…')).or(token.strip_suffix(".."));
+    let bare = bare.or(token.strip_suffix('*').filter(|bare| bare.ends_with(']')));
     (bare.unwrap_or(token), bare.is_some())
 }
 
@@ -97,7 +98,8 @@ pub fn alternatives(placeholder: &str) -> Vec<String> {
     let stand_for_values =
         |value: &&str| WORDS.usage.operands.has(value) || WORDS.types.kind(value).is_some();
     let closed = values.len() > 1
-        && values.iter().all(|value| is_name(value))
+        && values.iter().all(|value| is_name(value) || braces && !value.is_ascii() && !value.contains(' '))
+        && (braces || values.contains(&"y") || !values.iter().any(|value| WORDS.usage.any_number.has(value)))
         && (braces && !inner.contains('|')
             || !values.iter().all(stand_for_values)
             || values.contains(&"json"));
@@ -106,7 +108,7 @@ pub fn alternatives(placeholder: &str) -> Vec<String> {
 
 /// A placeholder without brackets, quotes and dots.
 pub fn bare_name(placeholder: &str) -> &str {
-    let start = placeholder.trim_start_matches(|c| "[<({=+\"' ".contains(c));
+    let start = placeholder.trim_start_matches(|c| "[<({=+\"' ".contains(c)).trim_start_matches("...");
     start
         .split(|c| "[]<>(){}\"'|…".contains(c))
         .next()

@@ -40,6 +40,7 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
         let (syntax, description) = match split_columns(text) {
             (syntax, rest)
                 if !rest.starts_with(['[', '<', '(', '{'])
+                    && syntax.matches('[').count() <= syntax.matches(']').count()
                     && !is_flag(bare_name(rest).split(' ').next().unwrap_or_default()) =>
             {
                 (syntax, rest)
@@ -194,7 +195,11 @@ impl Reader<'_> {
             } else if let Some((open, inner)) =
                 enclosed(bare).filter(|(open, _)| *open != '<' && alternatives(bare).is_empty())
             {
-                if names_any_flags(inner) || token.eq(&"[arguments...]") || depth >= MAX_NESTING {
+                let is_remark = open == '(' && inner.starts_with("alias");
+                let stands_for_flags = names_any_flags(inner)
+                    || WORDS.usage.any_flags.has(inner.trim_start_matches('-'))
+                        && self.known.flag(inner).is_none();
+                if is_remark || stands_for_flags || token.eq(&"[arguments...]") || depth >= MAX_NESTING {
                     continue;
                 } else if inner.split(' ').all(is_literal) && open == '[' {
                     self.operand(inner, false);
@@ -350,20 +355,25 @@ pub fn merge_forms(forms: Vec<Vec<Parameter>>, known: &Parameters) -> Vec<Parame
     let count = working().count();
     let mut operands_left = needed_operands.unwrap_or_default();
     let mut merged = Parameters::default();
-    let mut has_operands = false;
+    let mut operands: Vec<String> = Vec::new();
     for form in forms {
-        let gives_operands = !has_operands;
+        // A later form adds operands only after all of those so far.
+        let names = Vec::from_iter(form.iter().filter(|p| p.flag.is_none()).map(|p| p.name.clone()));
+        let mut passed_over = if names.starts_with(&operands) { operands.len() } else { names.len() };
+        operands.extend(names.into_iter().skip(passed_over));
         for mut parameter in form {
             match &parameter.flag {
                 Some(flag) => {
                     parameter.required = needed_by.get(&spelling(flag)).is_some_and(|n| *n >= count)
                 }
-                None if gives_operands => {
-                    has_operands = true;
+                None if passed_over > 0 => {
+                    passed_over -= 1;
+                    continue;
+                }
+                None => {
                     parameter.required &= operands_left > 0;
                     operands_left -= usize::from(parameter.required);
                 }
-                None => continue,
             }
             merged.add(parameter);
         }

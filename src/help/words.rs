@@ -26,13 +26,13 @@ macro_rules! tables {
 
 tables! {
     headings: Headings { usage, examples, ignored, flags, commands, operands, description, inherited }
-    usage: Usage { any_flags, any_command, any_operands, operands, record_names, connectives, default_verbs, launchers, sentence }
+    usage: Usage { any_flags, any_command, any_operands, any_number, operands, operand_endings, record_names, connectives, default_verbs, launchers, sentence }
     types: Types { switch, integer, number, file, folder, json, text, list }
     phrases: Phrases {
         choices, choice_adjectives, closed_names, parts, examples, default, required, repeated, alias, flag_list, unknown,
-        command, absent_file, group
+        command, absent_file, absent_value, value_openings, states, group
     }
-    commands: Commands { auxiliary, feedback, feedback_children, listers, about_commands, describers }
+    commands: Commands { auxiliary, feedback, feedback_children, listers, listings, about_commands, describers }
     keys: Keys {
         envelope, envelope_extras, wrapper, commands, help_only, command_name, description, usage, examples, parameters,
         arguments, operands, flags, global_flags, parameter_name, long, other_spellings, place, r#type,

@@ -109,6 +109,13 @@ impl<'a> Plan<'a> {
         })
     }
 
+    /// Whether the rule is judged by giving values to parameters.
+    pub fn probes_parameters(&self, rule: &Rule) -> bool {
+        let probes = |used: &&Use| used.family.each == Subject::Parameter && !used.family.steps.is_empty();
+        let mut owners = self.families.iter().filter(probes).flat_map(|used| &used.owners);
+        owners.any(|&owner| self.rules[self.checks[owner].rule].id == rule.id)
+    }
+
     /// The commands that the needed steps call by name.
     pub fn named_commands(&self) -> impl Iterator<Item = &'a str> {
         let steps = self.families.iter().flat_map(|used| {

@@ -37,6 +37,7 @@ impl<'a> Unit<'a> {
         let commands = || wanted.iter().map(|&index| &tool.knowledge.commands[index]);
         let host = commands().min_by_key(|command| {
             (
+                !command.profile.responds(),
                 !command.works(),
                 command.profile.role != Role::Own,
                 command.endless,

@@ -322,3 +322,14 @@ fn a_group_that_has_one_page_is_not_asked_for_each_command() {
     assert_eq!(found.unwrap().commands.len(), 4);
     assert_eq!(asked.iter().filter(|args| args.starts_with("bell ")).count(), 3);
 }
+
+#[test]
+fn where_no_flag_shows_a_value_the_parser_is_asked() {
+    let help = "USAGE\n  tool [--flags]\n\nFLAGS\n  -k --kind  Which pot [clay|tin]\n  -w --wet   Water it\n";
+    let found = surface(&[
+        ("--help", 0, help),
+        ("--help --wet", 0, help),
+        ("--help --kind", 1, "Flag needs an argument: --kind."),
+    ]);
+    assert_eq!(outline(&found), ["--kind,-k{clay,tin} --wet,-w:Switch"]);
+}

@@ -2,6 +2,7 @@
 
 mod irregular;
 mod json;
+mod layouts;
 mod limits;
 mod prose;
 mod readers;

@@ -283,3 +283,38 @@ fn prose_may_mark_a_date_an_array_and_a_switch_with_one_dash() {
     let tool = prose(help, "*--bed*--bed*) no 'one is enough';; ''|-wet|'--sown '*|'--bed '*) echo ok;;");
     ["I5", "I6", "I7"].into_iter().for_each(|rule| assert_status(&tool, rule, Status::Fail));
 }
+
+#[test]
+fn the_flags_of_the_root_are_not_left_to_a_command_that_only_prints_help() {
+    let help = "Usage: tool [options] <command>\n\nOptions:\n  --shed <dir>  Where\n\nCommands:\n  count    Count them\n  version  Say it";
+    assert_status(&prose(help, "version) echo 1.0.0;; *count) no 'No hives.';;"), "G3", Status::Unverified);
+}
+
+#[test]
+fn an_argument_that_only_an_error_names_is_given_or_else_keeps_rules_from_being_skipped() {
+    let tool = |cases| prose(&listing(&["sow    Start a bed", "count  Count them"]), cases);
+    assert_status(&tool("sow) no 'Please specify a name';; 'sow '*|count) echo ok;;"), "G8", Status::Fail);
+    assert_status(&tool("sow) no 'Something is missing';; count) echo ok;;"), "G8", Status::Unverified);
+    assert_status(&tool("sow|count) echo ok;;"), "G8", Status::Skip);
+}
+
+#[test]
+fn a_command_that_does_the_job_of_init_is_run_without_it() {
+    let help = listing(&["init   Start a book", "clone  Copy the shared book"]);
+    let cases = "init|clone) [ -f book ] && no 'A book already exists'; echo x > book; echo ok;;";
+    assert_eq!(calls(&prose(&help, cases)), ["", ""]);
+}
+
+#[test]
+fn a_filter_is_seen_at_work_on_a_file() {
+    let cases = r#"'') wc -c;; -*) no 'unknown option';;
+*) [ -f "$1.z" ] && { printf 'Overwrite? '; read -r answer; exit 1; }; wc -c < "$1" > "$1.z";;"#;
+    assert_status(&prose("Usage: tool [FILE]...", cases), "E7", Status::Fail);
+}
+
+#[test]
+fn an_error_on_stdout_may_have_another_label() {
+    let cases =
+        "--zz*) echo 'Wrong usage: there is no such flag'; no 'Error: there is no such flag';; '') echo ok;;";
+    assert_status(&prose("Usage: tool", cases), "E2", Status::Fail);
+}

@@ -30,6 +30,7 @@ pub const REPAIRS: &[Repair] = &[
     contents::change_blamed_value,
     parameters::drop_blamed_option,
     parameters::add_advised_switch,
+    parameters::replace_blamed_default,
     parameters::follow_example,
     form::confirm,
     parameters::add_optional,

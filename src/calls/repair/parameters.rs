@@ -4,7 +4,7 @@ use crate::calls::clue::{Clue, flags};
 use crate::calls::{Call, Learned, Param, Sort, Val, kind_of_verb, samples, surroundings, values};
 use crate::help;
 use crate::surface::Parameter;
-use crate::words::{Class, Kind, WORDS};
+use crate::words::{Class, Kind, Plain, WORDS};
 
 pub fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
     if !clue.says_missing() && clue.class != Class::Auth {
@@ -95,6 +95,19 @@ pub fn add_advised_switch(command: &mut Learned, clue: &Clue) -> bool {
     };
     let switch = clue.unused_flags(command).find(|&index| is_advised(&command.params[index]));
     switch.filter(|_| clue.class != Class::Usage).map(|index| command.add(index)).is_some()
+}
+
+/// "Hoe is not installed" is about `--tool {hoe,rake}`, whose default is `hoe`.
+pub fn replace_blamed_default(command: &mut Learned, clue: &Clue) -> bool {
+    let other_choice = |index: usize| {
+        let param = &command.params[index];
+        let default =
+            param.found.default.as_ref().filter(|default| clue.plain.contains(&Plain::of(default)))?;
+        let other = param.found.choices.iter().find(|choice| *choice != default && !param.shapes_output())?;
+        Some((index, Val::Text(other.clone())))
+    };
+    let found = command.unused_params().find_map(other_choice);
+    found.map(|(index, value)| command.give(index, value)).is_some()
 }
 
 /// An update with nothing to change, or a command that needs one of its optional parameters.

@@ -1,0 +1,127 @@
+//! Layouts of hand-written help and of rarer frameworks.
+
+use super::{explore, names, one_page, outline, surface};
+
+/// A tool with this help, whose commands of one word each answer with a bare usage line.
+fn with_pages(help: &str) -> Vec<String> {
+    let answer = |args: &str| match args.strip_suffix(" --help") {
+        Some(name) => (0, format!("usage: tool {name}")),
+        None if args == "--help" => (0, help.to_owned()),
+        None => (1, "no".to_owned()),
+    };
+    names(&explore(&[], answer).0.unwrap())
+}
+
+#[test]
+fn calls_may_follow_the_flags_with_no_heading() {
+    let help = "usage: tool <command>\n\nOptions:\n  --loud  Say more\n\n    tool sow <bed>\n        Sow it\n    tool reap\n        Reap it\n";
+    assert_eq!(with_pages(help), ["sow", "reap"]);
+}
+
+#[test]
+fn a_description_may_follow_wrapped_arguments() {
+    let help = "Keeps a garden\n\n tool sow [--deep]\n          [--bed <name>]\n          <seed>\n     Sow it\n\n tool reap <bed>\n     Reap it\n";
+    assert_eq!(with_pages(help), ["sow", "reap"]);
+}
+
+#[test]
+fn choices_that_each_have_a_row_are_commands_under_any_heading() {
+    let help = "Usage: tool (sow|reap) <bed>\n\nWays:\n  sow   - Sow it\n  reap  - Reap it\n\n Option   Description\n ------   -----------\n  --wet   Water it\n";
+    let found = one_page(help);
+    assert_eq!(outline(&found), ["sow <bed>!", "reap <bed>!"]);
+    assert_eq!(found.global_parameters[0].name, "wet");
+}
+
+#[test]
+fn the_list_may_be_behind_a_call_that_the_help_points_to() {
+    let found = surface(&[
+        ("--help", 0, "Usage: tool command [options]\n\nSee `tool help commands` for more.\n"),
+        ("help commands", 0, "The commands are:\n\n    sow   Sow it\n    reap  Reap it\n"),
+    ]);
+    assert_eq!(names(&found), ["sow", "reap"]);
+}
+
+#[test]
+fn bare_operands_are_no_words_of_a_command() {
+    let help = "Commands:\n  sow bedname seedkey   Sow it\n  reap bed...           Reap them\n  bed rename            Name it\n";
+    assert_eq!(outline(&one_page(help)), ["sow <bedname>! <seedkey>!", "reap <bed>!*", "bed rename"]);
+    assert_eq!(outline(&one_page("Usage: tool [-n] {file} ...")), ["<file>:File!* -n:Switch"]);
+}
+
+#[test]
+fn a_group_may_set_its_own_name_above_its_commands() {
+    let rows = "Commands:\n  bed\n    show* [<flags>]\n    add <name>\n";
+    let found = surface(&[
+        ("--help", 0, &format!("usage: tool <command>\n\n{rows}  rest\n")),
+        ("bed --help", 0, &format!("usage: tool bed <command>\n\n{rows}")),
+    ]);
+    assert_eq!(names(&found), ["bed show", "bed add", "rest"]);
+}
+
+#[test]
+fn an_alias_shows_by_the_page_that_it_shares() {
+    let (sow, both) = ("Usage: tool sow <seed>", "Usage: tool up|down");
+    let help = "Commands:\n  sow    Sow it\n  plant  Sow it\n  up     Move it\n  down   Move it\n";
+    let pages = [
+        ("--help", help),
+        ("sow --help", sow),
+        ("plant --help", sow),
+        ("up --help", both),
+        ("down --help", both),
+    ];
+    let page_with_flags =
+        |(args, text): (&'static str, &str)| (args, format!("{text}\n\nOptions:\n  --wet  Water it\n"));
+    let pages = pages.map(page_with_flags);
+    assert_eq!(
+        names(&surface(&pages.each_ref().map(|(args, text)| (*args, 0, text.as_str())))),
+        ["sow", "up", "down"]
+    );
+}
+
+#[test]
+fn long_flags_may_have_a_column_of_their_own() {
+    let help = "/opt/bin/tool [OPTIONS] [...beds]\n\nOPTIONS:\n  -w,     --wet   Water it\n          --dry   Dry it\n";
+    assert_eq!(outline(&one_page(help)), ["<beds>* --wet,-w:Switch --dry:Switch"]);
+}
+
+#[test]
+fn a_default_shows_that_a_flag_takes_a_value() {
+    let help =
+        "Usage: tool\n\nOptions\n  --bed   Where  (default north)\n  --wet   Water it  (default true)\n";
+    assert!(outline(&one_page(help))[0].starts_with("--bed? --wet:Switch"));
+}
+
+#[test]
+fn a_gap_in_brackets_and_a_ruled_title_do_not_change_a_usage_line() {
+    let help = "usage: tool [-b  bed]\n\t[seed ...]\n  ---- Wet options ----\n  -w    Water it\n";
+    assert_eq!(outline(&one_page(help)), ["<seed>* -w:Switch -b"]);
+}
+
+#[test]
+fn a_later_usage_line_may_add_an_operand_and_a_number_leaves_a_set_open() {
+    let help = "Usage:\n  tool <bed>\n  tool <bed> <seed> [--depth=<n|auto>]\n";
+    assert_eq!(outline(&one_page(help)), ["<bed>! <seed> --depth"]);
+}
+
+#[test]
+fn an_alias_in_another_script_leaves_the_command() {
+    let help =
+        "usage: tool [-h] {sow,播种} ...\n\npositional arguments:\n  {sow,播种}\n    sow (播种)  Sow it\n";
+    assert_eq!(names(&one_page(help)), ["sow"]);
+}
+
+#[test]
+fn calls_of_a_command_on_its_own_page_do_not_make_that_the_page_of_the_root() {
+    let page = "Usage: tool hook <SHELL>\n\nRun the command:\n  $ tool hook ash > a\n  $ tool hook ksh > k\n";
+    let found =
+        surface(&[("--help", 0, "Commands:\n  hook  Print it\n  sow   Sow it\n"), ("hook --help", 0, page)]);
+    assert_eq!(outline(&found), ["hook <SHELL>!", "sow"]);
+}
+
+#[test]
+fn a_table_of_commands_that_cannot_be_read_leaves_the_surface_unknown() {
+    assert!(
+        !one_page("Usage: tool COMMAND\n\nCommands:\n  to sow it say sow\n  to reap it say reap\n").known
+    );
+    assert!(one_page("Usage: tool COMMAND\n\nRuns it slowly.\n").known);
+}
