@@ -70,12 +70,12 @@ fn split_row(text: &str, column: Option<usize>) -> (&str, &str) {
 fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
     let term = term.strip_prefix(BULLETS).filter(|rest| rest.starts_with(' ')).unwrap_or(term);
     let all = tokens(term.trim_start_matches("$ ").trim_end_matches([':', '*']));
-    // A shell line that keeps the output is an example.
-    if term.starts_with("$ ") && all.iter().any(|token| token.starts_with('>')) {
-        return None;
-    }
     let is_program = |first: &&str| *first == program || subject.is_tool(first) || program_length(&all) > 1;
     let prefixed = all.len() > 1 && all.first().is_some_and(is_program);
+    // A shell line is an example when it calls another program or keeps the output.
+    if term.starts_with("$ ") && (!prefixed || all.iter().any(|token| token.starts_with('>'))) {
+        return None;
+    }
     let mut rest = &all[if prefixed { program_length(&all) } else { 0 }..];
     if rest.len() >= subject.words.len() + usize::from(!prefixed)
         && rest.iter().zip(subject.words).all(|(a, b)| a == b)

@@ -112,7 +112,7 @@ fn an_alias_in_another_script_leaves_the_command() {
 
 #[test]
 fn calls_of_a_command_on_its_own_page_do_not_make_that_the_page_of_the_root() {
-    let page = "Usage: tool hook <SHELL>\n\nRun the command:\n  $ tool hook ash > a\n  $ tool hook ksh > k\n";
+    let page = "Usage: tool hook <SHELL>\n\nRun the command:\n  $ mkdir -p d\n  $ tool hook ash > a\n  $ tool hook ksh > k\n";
     let found =
         surface(&[("--help", 0, "Commands:\n  hook  Print it\n  sow   Sow it\n"), ("hook --help", 0, page)]);
     assert_eq!(outline(&found), ["hook <SHELL>!", "sow"]);
