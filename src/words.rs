@@ -149,12 +149,14 @@ macro_rules! lists {
 
 lists!(Roles: help, version, completions, skills, feedback);
 lists!(CommandWords: surely_destructive, inits, batch, exports, documents, streams, writing, reading, shell_scripts, printing, stdin, authentication, permission_keys,
+    read_permissions, varying,
     output_keys, stream_keys, limit_keys, limit_phrases, filler, also_nouns);
 lists!(ParameterWords: reserved, modes, identifiers, counters, free_text, queries, files, folders, filter_inputs, doubtful_paths,
-    maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, data_paths, not_paths, outputs, numbers, bounds, count_openings, json_openings, credentials,
+    maybe_paths, bare_paths, file_words, folder_words, path_openings, subject_ends, data_paths, not_paths, outputs, numbers, bounds, count_openings, comma_lists, json_openings, credentials,
     not_credentials, personal, paging, passthrough, output_forms);
+lists!(FormatWords: characters, letters, digits, adjectives, capitals, dashes);
 lists!(ResponseWords: envelope, side_lists, volatile_keys, error_keys, log_keys, scratch_files, scratch_endings, program_files);
-lists!(ErrorWords: missing, wants_integer, wants_operand, exclusive, absent_file, wrong_format, wants_folder, not_a_folder, not_a_file, lacks_state, openings, refusals, recoveries, help_hints,
+lists!(ErrorWords: missing, wants_integer, wants_operand, exclusive, absent_file, wrong_format, order, wants_past, wants_folder, not_a_folder, not_a_file, lacks_state, openings, refusals, recoveries, help_hints,
     unknown_flag, crash, cannot_start, kernel_refusal);
 
 #[derive(Debug, Deserialize)]
@@ -166,6 +168,7 @@ pub struct Words {
     pub verbs: Vec<Verbs>,
     pub commands: CommandWords,
     pub parameters: ParameterWords,
+    pub formats: FormatWords,
     pub responses: ResponseWords,
     pub errors: ErrorWords,
     pub classes: Vec<ClassWords>,
@@ -183,6 +186,8 @@ pub struct ClassWords {
     pub codes: Phrases,
     pub messages: Phrases,
     pub exit: Option<i32>,
+    #[serde(default)]
+    pub yields_to_exit: bool,
 }
 
 #[cfg(test)]

@@ -98,7 +98,14 @@ impl Clue {
             let topic = name.words().next().filter(|word| word.len() > 3 && *word != name.as_str());
             topic.is_some_and(|topic| self.plain.words().any(|word| word == topic))
         };
-        quoted.or_else(|| command.open_params().find(named)).or_else(|| command.open_params().find(is_hinted))
+        let opens_it = |index: &usize| {
+            self.plain.as_str().starts_with(&format!("{} must ", command.params[*index].name.as_str()))
+        };
+        let subject = command.open_params().find(opens_it);
+        subject
+            .or(quoted)
+            .or_else(|| command.open_params().find(named))
+            .or_else(|| command.open_params().find(is_hinted))
     }
 }
 

@@ -1,7 +1,7 @@
 //! All the tool's commands, with what is known of each and of how they relate.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::references::{Affinity, affinity};
@@ -9,7 +9,7 @@ use super::samples::SampleRecord;
 use super::{Call, Learned, Param, Profile, Role, Standing, Val, World};
 use crate::config::Config;
 use crate::surface::{Command, Parameter, Surface};
-use crate::words::Kind;
+use crate::words::{Kind, singular};
 
 /// How many commands' records one command is given.
 pub(super) const PROVIDERS: usize = 3;
@@ -41,6 +41,7 @@ impl Knowledge {
             ..describe(tool, command.clone(), &globals, config)
         };
         let mut commands: Vec<Learned> = surface.commands.iter().enumerate().map(unlearned).collect();
+        name_shared_nouns(&mut commands);
         demote_loose_creators(&mut commands);
         for mut mode in commands.iter().flat_map(super::modes::of).collect::<Vec<_>>() {
             mode.index = commands.len();
@@ -198,6 +199,20 @@ fn with_globals(own: impl Iterator<Item = Param>, globals: &[Param]) -> Vec<Para
     let unshadowed =
         globals.iter().filter(|global| own.iter().all(|own| own.found.flag != global.found.flag));
     own.iter().chain(unshadowed).cloned().collect()
+}
+
+/// In `plan-route`, whose verb is unknown, the noun is the word that another command's name has too.
+fn name_shared_nouns(commands: &mut [Learned]) {
+    let last_word = |command: &Learned| command.profile.name.words().skip(1).last().map(singular);
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    commands.iter().filter_map(last_word).for_each(|word| *counts.entry(word).or_default() += 1);
+    for command in commands
+        .iter_mut()
+        .filter(|command| command.profile.noun.is_empty() && command.profile.named_kind.is_none())
+    {
+        let shared = last_word(command).filter(|word| counts[word] > 1 && word.len() > 3);
+        command.profile.noun = shared.unwrap_or_default();
+    }
 }
 
 /// Beside `note add`, a command that "adds" something changes a note, and makes none.

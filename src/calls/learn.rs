@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::knowledge::PROVIDERS;
 use super::references::{Affinity, affinity};
-use super::{Field, Knowledge, Learned, Role, Standing, Val, catalogue};
+use super::{Field, Knowledge, Learned, Role, Standing, Val, World, catalogue};
 use crate::Result;
 use crate::config::Config;
-use crate::observe::{Prober, state};
+use crate::observe::{Observation, Prober, state};
 use crate::words::{Class, Kind, Plain, WORDS};
 
 /// How long a chain of records that need each other may be.
@@ -50,6 +50,7 @@ impl Learner<'_> {
             };
             self.learn_in_order(known, &known.select(&all, may_help))?;
         }
+        self.walk(known, &all, &known.select(&all, |command| wanted.binary_search(&command.index).is_ok()))?;
         super::effects::observe(self.prober, known, wanted)
     }
 
@@ -279,7 +280,7 @@ fn with_their_providers(known: &Knowledge, all: &[usize], wanted: &[usize]) -> V
 }
 
 /// Its error is about what exists, and not about how it was called.
-fn lacks_state(command: &Learned) -> bool {
+pub(super) fn lacks_state(command: &Learned) -> bool {
     command.observation().is_some_and(|run| match run.class() {
         Class::NotFound | Class::Conflict | Class::Precondition => true,
         Class::General => {
@@ -300,27 +301,40 @@ fn makes_a_record(command: &Learned) -> bool {
     let Some(run) = command.observation().filter(|_| command.works()) else { return false };
     let world = &command.world;
     let after = world.after(command.step(&command.call, command.typed(), world), &run);
-    let fields = after.steps.last().into_iter().flat_map(|step| &step.fields);
-    let (shown, given): (Vec<&Field>, Vec<&Field>) = fields.partition(|field| field.is_shown());
-    let is_kept = |field: &&Field| {
-        field.value.len() > 3
-            && state::holds(&run.outcome.state, &field.value)
-            && !state::holds(&run.request.state, &field.value)
-    };
     let is_own_record = |value: &Val| {
         let mut own = world.steps.iter().filter(|step| step.noun == command.profile.noun);
         matches!(value, Val::Record(reference) if own.any(|step| step.command == reference.command))
     };
     // Given a record, it changes that one, unless it answers with an id that is new.
-    let is_new_id = |field: &&Field| {
-        field.is_identifier()
-            && !world.knows(&field.value)
-            && given.iter().all(|own| own.value != field.value)
-    };
-    let changes_a_record = command.call.args.iter().any(|arg| is_own_record(&arg.value));
-    if changes_a_record {
-        shown.iter().filter(|field| is_new_id(field)).any(is_kept)
+    if command.call.args.iter().any(|arg| is_own_record(&arg.value)) {
+        shows_a_new_id(world, &after, &run)
     } else {
-        given.iter().any(is_kept)
+        last_fields(&after).any(|field| !field.is_shown() && is_kept(field, &run))
     }
+}
+
+fn last_fields(world: &World) -> impl Iterator<Item = &Field> {
+    world.steps.last().into_iter().flat_map(|step| &step.fields)
+}
+
+fn is_kept(field: &Field, run: &Observation) -> bool {
+    field.value.len() > 3
+        && state::holds(&run.outcome.state, &field.value)
+        && !state::holds(&run.request.state, &field.value)
+}
+
+/// Whether `run`, which led from one world to the other, answered with the id of a record that it made.
+pub(super) fn shows_a_new_id(before: &World, after: &World, run: &Observation) -> bool {
+    let was_given = |value: &String| last_fields(after).any(|own| !own.is_shown() && own.value == *value);
+    // A short id is in most files by chance.
+    let is_stored = |field: &Field| {
+        is_kept(field, run) || field.key == "id" && field.value.len() <= 3 && !run.changed_files().is_empty()
+    };
+    last_fields(after).any(|field| {
+        field.is_shown()
+            && field.is_identifier()
+            && !before.knows(&field.value)
+            && !was_given(&field.value)
+            && is_stored(field)
+    })
 }

@@ -6,6 +6,7 @@ mod clue;
 mod edit;
 mod effects;
 mod fields;
+mod formats;
 mod knowledge;
 mod learn;
 mod modes;
@@ -20,6 +21,7 @@ mod seed;
 mod standing;
 mod surroundings;
 mod values;
+mod walk;
 mod world;
 
 use std::sync::Arc;
@@ -119,6 +121,7 @@ impl Learned {
         Step {
             command: Some(self.index),
             noun: self.profile.noun.clone(),
+            object: self.profile.object.clone(),
             fields: call.args.iter().filter_map(field).collect(),
             ..Step::of(typed, self.profile.kind)
         }

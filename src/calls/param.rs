@@ -25,14 +25,16 @@ pub struct Param {
     pub found: Arc<Parameter>,
     pub name: Plain,
     pub sort: Sort,
-    /// The sorts of record that it may name: the words of its name, and for a bare id, of its description.
+    /// The sorts of record that it may name: the words of its name, and for an id, of its description.
     pub nouns: Arc<[String]>,
     /// One of the root's flags.
     pub global: bool,
     /// It stands before the command's word at this place, and not after them all.
     pub before_word: Option<usize>,
-    /// Another command showed this value for it.
+    /// Another command, or an error, showed this value for it.
     pub offered: Option<String>,
+    /// The tool looked its value up, and did not find it.
+    pub names_record: bool,
     /// The tool said that it was missing.
     pub demanded: bool,
     /// The tool said that it, or another in its place, was missing.
@@ -42,8 +44,12 @@ pub struct Param {
 impl Param {
     pub fn new(found: Parameter, global: bool) -> Self {
         let name = Plain::of_name(&found.name);
+        let is_id = |word: Option<&str>| matches!(word, Some("id" | "ids"));
+        let whole = Plain::of(&found.description);
+        let describes_an_id =
+            (is_id(whole.words().next()) || is_id(whole.words().next_back())) && whole.words().count() < 8;
         let description =
-            Plain::of(if matches!(name.as_str(), "id" | "ids") { &found.description } else { "" });
+            if is_id(Some(name.as_str())) || describes_an_id { whole } else { Plain::default() };
         Self {
             nouns: name.words().chain(description.words()).map(singular).collect(),
             sort: sort(&found, &name),
@@ -52,6 +58,7 @@ impl Param {
             found: Arc::new(found),
             name,
             global,
+            names_record: false,
             demanded: false,
             needed: false,
         }

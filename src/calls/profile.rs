@@ -29,6 +29,8 @@ pub struct Profile {
     pub named_kind: Option<Kind>,
     /// What it acts on, in the singular: `item` for `items add` and `add-item`. Often empty.
     pub noun: String,
+    /// The noun after the first article of its description: `release` for "Cut a new release".
+    pub object: String,
     /// The words of its name; the tool's, when it has no subcommands.
     pub name: Plain,
     /// The nouns of its name, its description and its parameters.
@@ -86,6 +88,7 @@ impl Profile {
             kind,
             named_kind,
             noun: if is_its_own_noun { singular(name.as_str()) } else { noun(command, &name, verb) },
+            object: object(&description),
             topics: topics(command, &name).into(),
             destructive: declares(command, "destructive")
                 || verb.is_some_and(|verb| words.surely_destructive.has(verb)),
@@ -137,10 +140,17 @@ fn says_it_streams(description: &Plain) -> bool {
             && !words.reading.occur_in(description)
 }
 
-/// The word that says what the command does. One that destroys wins; else the last, as in `store list`.
+/// The word that says what the command does. One that destroys wins; else the last, as in `store list`,
+/// unless it may be the noun, as in `update-status`.
 fn verb(name: &Plain) -> Option<(&str, Kind)> {
     let verbs = || name.words().rev().filter_map(|word| Some((word, kind_of_verb(word)?)));
-    verbs().find(|(_, kind)| matches!(kind, Kind::Delete | Kind::SelfUpdate)).or_else(|| verbs().next())
+    let destroying = verbs().find(|(_, kind)| matches!(kind, Kind::Delete | Kind::SelfUpdate));
+    let acting = || {
+        verbs().find(|(word, _)| !WORDS.commands.also_nouns.has(word) && name.words().next() == Some(word))
+    };
+    let last = verbs().next();
+    let may_be_noun = last.is_some_and(|(word, _)| WORDS.commands.also_nouns.has(word));
+    destroying.or_else(|| acting().filter(|_| may_be_noun)).or(last)
 }
 
 fn noun(command: &Command, name: &Plain, verb: Option<&str>) -> String {
@@ -153,6 +163,11 @@ fn noun(command: &Command, name: &Plain, verb: Option<&str>) -> String {
         }
         _ => words.next().map(singular).unwrap_or_default(),
     }
+}
+
+fn object(description: &Plain) -> String {
+    let mut rest = description.words().take(5).skip_while(|word| !["a", "an"].contains(word)).skip(1);
+    rest.find(|word| *word != "new").map(singular).unwrap_or_default()
 }
 
 fn topics(command: &Command, name: &Plain) -> BTreeSet<String> {
@@ -207,6 +222,13 @@ mod tests {
             let profile = profile(name, "");
             assert_eq!((profile.kind, profile.noun.as_str()), (Kind::Create, "item"), "{name}");
         }
+    }
+
+    #[test]
+    fn a_last_word_that_may_be_a_noun_yields_to_the_verb_before_it() {
+        let kinds =
+            ["update-status", "set status", "store status", "job status"].map(|name| profile(name, "").kind);
+        assert_eq!(kinds, [Kind::Update, Kind::Update, Kind::Read, Kind::Read]);
     }
 
     #[test]

@@ -1,12 +1,14 @@
 //! Decides which parameters name a record, and which earlier commands can supply one.
 
-use super::call::{Arg, Val};
+use std::collections::{HashMap, HashSet};
+
+use super::call::Arg;
 use super::param::Param;
 use super::world::{Reference, Step};
 use super::{Field, Learned, values};
 use crate::words::{Kind, Plain, WORDS};
 
-const MOST_CANDIDATES: usize = 5;
+const MOST_CANDIDATES: usize = 6;
 
 /// How closely one command's records concern another command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,18 +40,16 @@ pub fn affinity(command: &Learned, provider: &Learned) -> Affinity {
     }
 }
 
-/// Nothing in its help rules out that it names a record.
-pub fn could_name(param: &Param) -> bool {
-    let is_free = WORDS.parameters.free_text.occur_in(&param.name) || values::has_format(param);
-    let is_bare_text = param.sort == super::Sort::Text && (param.found.required || param.is_positional());
-    !param.is_reserved() && !param.is_credential() && (param.is_identifier() || is_bare_text && !is_free)
-}
-
 /// Whether a record's id is a better first guess for the parameter than a made-up value.
 pub fn is_wanted(command: &Learned, index: usize) -> bool {
     let (param, profile) = (&command.params[index], &command.profile);
     let names_other_record = |step: &Step| {
         names(param, &step.noun) && !(profile.kind == Kind::Create && step.noun == profile.noun)
+    };
+    let could_name = |param: &Param| {
+        let is_free = WORDS.parameters.free_text.occur_in(&param.name) || values::has_format(param);
+        let is_bare_text = param.sort == super::Sort::Text && (param.found.required || param.is_positional());
+        !param.is_reserved() && !param.is_credential() && (param.is_identifier() || is_bare_text && !is_free)
     };
     let names_a_step = |param: &Param| {
         command.world.steps.iter().any(|step| names_other_record(step) && names(param, &step.noun))
@@ -64,7 +64,7 @@ pub fn is_wanted(command: &Learned, index: usize) -> bool {
         _ => true,
     };
     names_a_step(param)
-        || could_name(param) && command.world.maker_of_two().is_some()
+        || param.names_record
         || param.name.words().count() > 1
             && param.name.as_str().ends_with(" id")
             && !names(param, &profile.noun)
@@ -73,46 +73,43 @@ pub fn is_wanted(command: &Learned, index: usize) -> bool {
 
 /// The fields of earlier records that the parameter may take, the likeliest first.
 pub fn candidates(command: &Learned, param: &Param) -> Vec<Reference> {
-    let mut steps: Vec<&Step> = command.world.steps.iter().rev().map(AsRef::as_ref).collect();
-    steps.retain(|step| !matches!(step.kind, Kind::Init | Kind::Login));
-    steps.sort_by_key(|step| {
+    let mut later_calls: HashMap<Option<usize>, usize> = HashMap::new();
+    let latest_two = command.world.steps.iter().rev().filter_map(|step| {
+        let later = later_calls.entry(step.command).or_default();
+        *later += usize::from(step.command.is_some());
+        (*later <= 2 && !matches!(step.kind, Kind::Init | Kind::Login)).then_some((&**step, *later == 2))
+    });
+    let mut steps = Vec::from_iter(latest_two);
+    let is_another = |arg: &&Arg| arg.param.is_some_and(|index| !std::ptr::eq(&command.params[index], param));
+    let taken =
+        Vec::from_iter(command.call.args.iter().filter(is_another).map(|arg| arg.value.text(&command.world)));
+    steps.sort_by_cached_key(|(step, _)| {
         let has_its_key = step.fields.iter().any(|field| {
             let series = field.value.split_once(['_', '-']).filter(|_| field.is_identifier());
             Plain::of_name(&field.key) == param.name || series.is_some_and(|(series, _)| names(param, series))
         });
         (
             !names(param, &step.noun),
+            !(step.kind == Kind::Create && names(param, &step.object)),
             step.noun != command.profile.noun,
+            identifying(step, param).first().is_some_and(|field| taken.contains(&field.value)),
             !has_its_key,
             step.kind != Kind::Create,
         )
     });
-    let maker = command.world.maker_of_two();
-    let first_of_two = command.world.steps.iter().find(|step| maker.is_some() && step.command == maker);
-    let is_earlier = |step: &Step| first_of_two.is_some_and(|first| std::ptr::eq(step, &**first));
-    // Of two records, each parameter takes one.
-    let takes_the_latest = |arg: &Arg| {
-        arg.param.is_some_and(|index| !std::ptr::eq(&command.params[index], param))
-            && matches!(&arg.value, Val::Record(it) if it.command == maker && !it.earlier)
-    };
-    if command.call.args.iter().any(takes_the_latest) {
-        steps.sort_by_key(|step| !is_earlier(step));
-    }
-    let mut references: Vec<Reference> = Vec::new();
-    for step in steps {
-        for field in identifying(step, param) {
-            let fits = param.sort != super::Sort::Integer || field.value.parse::<i64>().is_ok();
-            if fits && !references.iter().any(|known| known.field.value == field.value) {
-                references.push(Reference {
-                    command: step.command,
-                    field: field.clone(),
-                    earlier: is_earlier(step),
-                });
-            }
+    let fits = |field: &&Field| param.sort != super::Sort::Integer || field.value.parse::<i64>().is_ok();
+    let mut ranked = Vec::new();
+    for (place, &(step, earlier)) in steps.iter().enumerate() {
+        for (nth, field) in identifying(step, param).into_iter().filter(fits).enumerate() {
+            // Another record's id is likelier than a lesser field of any but the closest.
+            let is_remote = nth > if place == 0 { 2 } else { 0 };
+            ranked.push((is_remote, Reference { command: step.command, field: field.clone(), earlier }));
         }
     }
-    references.truncate(MOST_CANDIDATES);
-    references
+    ranked.sort_by_key(|(is_remote, _)| *is_remote);
+    let mut seen = HashSet::new();
+    let references = ranked.into_iter().map(|(_, reference)| reference);
+    references.filter(|reference| seen.insert(reference.field.value.clone())).take(MOST_CANDIDATES).collect()
 }
 
 /// The fields of a step that could identify its record, the likeliest for the parameter first.

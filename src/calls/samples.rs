@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::Learned;
 use super::param::{Param, Sort};
 use super::values::{scalars, twin};
+use super::{Learned, Val};
 use crate::observe::payload;
 use crate::words::Phrases;
 
@@ -35,6 +35,8 @@ pub struct ValueSample {
     #[serde(default)]
     pub phrases: Phrases,
     #[serde(default)]
+    pub types: Phrases,
+    #[serde(default)]
     pub errors: Phrases,
     pub r#try: Vec<String>,
 }
@@ -52,14 +54,18 @@ pub struct SampleRecord(Map<String, Value>);
 
 impl SampleRecord {
     pub fn for_creating(create: &Learned) -> Self {
-        Self(
-            create
-                .params
-                .iter()
-                .filter(|param| param.found.required && !param.is_reserved())
-                .filter_map(field)
-                .collect(),
-        )
+        let required = create
+            .params
+            .iter()
+            .enumerate()
+            .filter(|(_, param)| param.found.required && !param.is_reserved());
+        // A value that the tool took is surer than a guess.
+        let as_taken =
+            |(index, param): (usize, &Param)| match create.call.value(index).filter(|_| create.works()) {
+                Some(Val::Text(text)) => field(&Param { offered: Some(text.clone()), ..param.clone() }),
+                _ => field(param),
+            };
+        Self(required.filter_map(as_taken).collect())
     }
 
     pub fn fill(&self, template: &str) -> String {

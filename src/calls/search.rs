@@ -47,8 +47,12 @@ impl Failed {
             let is_input = clue.class == Class::NotFound || !param.seems_output();
             param.is_path() && is_input && matches!(command.call.value(index), Some(Val::Text(_)))
         };
-        let confirms_in_vain = clue.says_unknown_flag() && command.call.confirmation.is_some();
-        let is_our_doing = confirms_in_vain || clue.is_dead_end() || clue.quoted(command).any(is_unplanted);
+        let confirms_wrongly = if command.call.confirmation.is_some() {
+            clue.says_unknown_flag()
+        } else {
+            clue.class == Class::Confirmation
+        };
+        let is_our_doing = confirms_wrongly || clue.is_dead_end() || clue.quoted(command).any(is_unplanted);
         (
             is_our_doing,
             Reverse(command.progress()),
@@ -62,6 +66,13 @@ fn is_stalled(failed: &[Failed]) -> bool {
     failed.last_chunk::<SAME_ANSWERS>().is_some_and(|last| {
         last.iter().all(|attempt| attempt.answer.is_some() && attempt.answer == last[0].answer)
     })
+}
+
+/// One of the last few errors is about something that no earlier one was.
+fn is_advancing(failed: &[Failed]) -> bool {
+    let (earlier, last) = failed.split_at(failed.len().saturating_sub(SAME_ANSWERS));
+    let topic = |attempt: &Failed| (attempt.clue.class, attempt.clue.blamed(&attempt.command));
+    last.iter().any(|attempt| earlier.iter().all(|other| topic(other) != topic(attempt)))
 }
 
 /// The first repair of the latest call that gives a new one. From a dead end, it goes back a call.
@@ -88,7 +99,12 @@ impl Learned {
         if self.settings.args.is_some() {
             return self.confirmed(prober);
         }
-        self.mend(&|request| prober.observe_and_keep(request).map(Arc::new), REPAIRS, ATTEMPTS)
+        self.mended(&|request| prober.observe_and_keep(request).map(Arc::new))
+    }
+
+    /// This command with the best call that repairs make of the one that it has.
+    pub(super) fn mended(self, run: Run) -> Result<Self> {
+        self.mend(run, REPAIRS, ATTEMPTS)
     }
 
     /// This command with its call as it is, and a confirmation if the tool asks for one.
@@ -162,7 +178,9 @@ impl Learned {
             }
             let is_dear = observation.outcome.duration >= SLOW;
             failed.push(Failed::of(self, &observation));
-            let is_over = is_dear || failed.len() >= attempts || is_stalled(&failed);
+            let allowed =
+                if observation.code().is_some() && is_advancing(&failed) { 2 * attempts } else { attempts };
+            let is_over = is_dear || failed.len() >= allowed || is_stalled(&failed);
             match (!is_over).then(|| next_call(&failed, repairs)).flatten() {
                 Some(next) => self = next,
                 None => {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::learn::{CHAIN, is_open};
-use super::references::could_name;
-use super::{Call, Knowledge, Learned, Learner, Sort, Step, Typed, Val, World, state_path, twin};
+use super::learn::CHAIN;
+use super::{Knowledge, Learned, Learner, Sort, Step, Typed, Val, World, state_path};
 use crate::Result;
 use crate::observe::Observation;
 use crate::words::{Class, Kind};
@@ -80,7 +79,6 @@ impl Learner<'_> {
         };
         let mut learned = command.clone().search(self.prober)?;
         learned = self.without_init(known, learned, &command)?;
-        learned = self.with_two_records(known, learned, command)?;
         learned = self.with_a_file_to_change(self.with_the_right_record(learned)?)?;
         self.with_something_to_overwrite(learned)
     }
@@ -110,43 +108,6 @@ impl Learner<'_> {
         let tried = with_file.confirmed(self.prober)?;
         let changes = tried.observation().is_some_and(|run| !run.changed_files().is_empty());
         Ok(if tried.works() && changes && !tried.prompts() { tried } else { learned })
-    }
-
-    /// `link A B` may refuse one record for both. `fresh` is the command before its search.
-    fn with_two_records(&self, known: &Knowledge, learned: Learned, fresh: Learned) -> Result<Learned> {
-        let naming = learned.open_params().filter(|&index| could_name(&learned.params[index])).count();
-        if !is_open(&learned) || learned.settings.args.is_some() || naming < 2 {
-            return Ok(learned);
-        }
-        let named = learned.looked_up().and_then(|index| learned.reference(index)?.command);
-        let makers = fresh.world.steps.iter().filter(|step| step.kind == Kind::Create && step.stored);
-        let Some(maker) = makers.filter_map(|step| step.command).max_by_key(|maker| Some(*maker) == named)
-        else {
-            return Ok(learned);
-        };
-        let world = self.second_record(&known.commands[maker], fresh.world.clone())?;
-        if world.steps.len() == fresh.world.steps.len() {
-            return Ok(learned);
-        }
-        let tried = Learned { world, ..fresh }.search(self.prober)?;
-        // Among two, it may get far enough to miss what only another command makes.
-        Ok(if tried.works() || tried.progress() > learned.progress() { tried } else { learned })
-    }
-
-    /// The world with one more record of `maker`, under other names.
-    fn second_record(&self, maker: &Learned, world: World) -> Result<World> {
-        if world.maker_of_two().is_some() {
-            return Ok(world);
-        }
-        let mut call = maker.call.clone();
-        for arg in &mut call.args {
-            let is_id = arg.param.is_some_and(|index| maker.params[index].is_identifier());
-            match &mut arg.value {
-                Val::Text(text) if is_id || text.contains("sample") => *text = twin(text),
-                _ => {}
-            }
-        }
-        self.called(maker, &call, world)
     }
 
     /// A call may succeed on any id or on none. One that did nothing is tried on the record's other fields,
@@ -223,18 +184,10 @@ impl Learner<'_> {
         world = self.set_up(world, &command.settings.setup, &mut Vec::new())?;
         for needed in command.world.steps.iter().filter(|step| step.stored).filter_map(|step| step.command) {
             world = self.replay(known, needed, world, depth - 1)?;
-            if command.world.maker_of_two() == Some(needed) {
-                world = self.second_record(&known.commands[needed], world)?;
-            }
         }
-        self.called(command, &command.call, world)
-    }
-
-    /// The world after this call, or as it was if the call fails.
-    fn called(&self, command: &Learned, call: &Call, world: World) -> Result<World> {
-        let typed = call.typed(&command.command.words, &command.params, &world);
+        let typed = command.call.typed(&command.command.words, &command.params, &world);
         let run = self.prober.observe_and_keep(command.request(&typed, &world))?;
         let worked = run.exit() == Some(command.success_exit) && !run.reports_error;
-        Ok(if worked { world.after(command.step(call, typed, &world), &run) } else { world })
+        Ok(if worked { world.after(command.step(&command.call, typed, &world), &run) } else { world })
     }
 }

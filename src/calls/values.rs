@@ -3,12 +3,13 @@
 use serde_json::Value;
 
 use super::call::Val;
+use super::clue::Clue;
 use super::param::{Param, Sort};
 use super::samples::{FileSample, SAMPLES, ValueSample};
-use super::{Learned, pattern, references};
+use super::{Learned, formats, pattern, references};
 use crate::observe::{payload, state};
 use crate::run::WORK;
-use crate::words::{Kind, Plain, WORDS};
+use crate::words::{Class, Kind, Plain, WORDS};
 
 pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
     let param = &command.params[index];
@@ -59,7 +60,8 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
                     && !records
                         .clone()
                         .any(|record| matches!(record, Val::Record(it) if it.field.is_shown()));
-                let mut values = Vec::from_iter(is_counted.then(|| Val::Text("1".to_owned())));
+                let first = is_counted.then(|| "1".to_owned()).or_else(|| two_in_a_list(command, param));
+                let mut values = Vec::from_iter(first.map(Val::Text));
                 values.extend(
                     records.chain(texts().filter(|text| !is_counted || text.text(&command.world) != "1")),
                 );
@@ -69,6 +71,16 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
             }
         }
     }
+}
+
+/// The ids of two records of one sort, for a parameter that takes them with a comma between.
+fn two_in_a_list(command: &Learned, param: &Param) -> Option<String> {
+    let is_a_list = WORDS.parameters.comma_lists.occur_in(&Plain::of(&param.found.description));
+    let records = if is_a_list { references::candidates(command, param) } else { Vec::new() };
+    let (first, rest) = records.split_first()?;
+    let second =
+        rest.iter().find(|other| other.command == first.command && other.field.key == first.field.key)?;
+    Some(format!("{},{}", first.field.value, second.field.value))
 }
 
 /// The folder that an earlier call gave to a parameter of the same name.
@@ -105,9 +117,16 @@ pub fn json_in(text: &str) -> Option<String> {
     values.find(|value| !payload::strings(value).is_empty()).map(|value| value.to_string())
 }
 
-/// The value of the format that an error asks for.
-pub fn asked_for(error: &Plain) -> Option<&'static String> {
-    SAMPLES.values.iter().find(|sample| sample.errors.occur_in(error))?.r#try.first()
+/// A value for the parameter in the format that an error asks for.
+pub fn asked_for(clue: &Clue, param: &Param) -> Option<String> {
+    let is_about_format = matches!(clue.class, Class::Usage | Class::General);
+    let stated = || {
+        let shown = example_in(&clue.message).or_else(|| pattern::fitting_quoted(&clue.message));
+        shown.filter(|_| clue.names(param)).or_else(|| formats::stated(&clue.message, &word_for(param)))
+    };
+    let known =
+        || SAMPLES.values.iter().find(|sample| sample.errors.occur_in(&clue.plain))?.r#try.first().cloned();
+    is_about_format.then(stated).flatten().or_else(known)
 }
 
 /// The files to try for a path, or for text that the tool takes for one.
@@ -155,7 +174,17 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     let mut files: Vec<Val> = if writes {
         fresh.chain(planted).collect()
     } else {
-        planted.clone().take(1).chain(made).chain(planted.skip(1)).chain(fresh).collect()
+        // `restore` takes what `backup` wrote.
+        let output = command.world.latest_output().and_then(|path| {
+            Some(as_it_lies(path.clone(), state::content(&command.world.state, &super::state_path(path))?))
+        });
+        output
+            .into_iter()
+            .chain(planted.clone().take(1))
+            .chain(made)
+            .chain(planted.skip(1))
+            .chain(fresh)
+            .collect()
     };
     files.dedup();
     files
@@ -175,12 +204,17 @@ pub fn has_format(param: &Param) -> bool {
 }
 
 fn sample(param: &Param) -> Option<&'static ValueSample> {
+    let declared = |key| param.found.declared.as_ref()?.get(key)?.as_str();
+    let stated = Plain::of(declared("format").or(declared("type")).unwrap_or_default());
     let name = Plain::of_name(&format!("{} {}", param.found.name, param.found.placeholder));
     let description = Plain::of(&param.found.description);
     // Neither a host's name nor an email's id has the format of one.
     let is_a_label = name.as_str().contains("name") || param.name.as_str().ends_with(" id");
-    let by_name = SAMPLES.values.iter().find(|sample| sample.names.occur_in(&name) && !is_a_label);
-    by_name.or_else(|| SAMPLES.values.iter().find(|sample| sample.phrases.occur_in(&description)))
+    let by_type = SAMPLES.values.iter().find(|sample| sample.types.name(&stated));
+    let by_name = || SAMPLES.values.iter().find(|sample| sample.names.occur_in(&name) && !is_a_label);
+    by_type
+        .or_else(by_name)
+        .or_else(|| SAMPLES.values.iter().find(|sample| sample.phrases.occur_in(&description)))
 }
 
 pub fn scalars(param: &Param) -> Vec<String> {
@@ -209,10 +243,19 @@ pub fn scalars(param: &Param) -> Vec<String> {
             numbers.filter(|text| text.parse::<f64>().is_ok()).collect()
         }
         _ => {
-            let given = found.choices.iter().chain(&param.offered).cloned().chain(sampled);
+            let length = |key| found.declared.as_ref()?.get(key)?.as_u64()?.try_into().ok();
+            let lengths = (length("minLength").unwrap_or(1), length("maxLength").unwrap_or(usize::MAX));
+            let word = formats::sized(&word_for(param), lengths);
+            // An example of an amount shows its decimals and its unit.
+            let amount = example(param).filter(|example| example.starts_with(|c: char| c.is_ascii_digit()));
+            let given = found.choices.iter().chain(&param.offered).cloned();
             given
+                .chain(formats::filled_template(&found.description))
+                .chain(amount.filter(|_| sampled.iter().any(|known| known.parse::<f64>().is_ok())))
+                .chain(sampled)
                 .chain(patterned(param))
-                .chain([word_for(param)])
+                .chain(formats::stated(&found.description, &word))
+                .chain([word])
                 .chain(example(param))
                 .chain(default)
                 .chain(["1".to_owned()])

@@ -1,6 +1,5 @@
 //! The files that a call starts with, and the earlier calls that made them.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::call::{Typed, Val};
@@ -24,6 +23,7 @@ pub struct Step {
     pub command: Option<usize>,
     pub kind: Kind,
     pub noun: String,
+    pub object: String,
     pub typed: Typed,
     pub fields: Vec<Field>,
     /// It changed the tool's files.
@@ -70,6 +70,7 @@ impl Step {
             command: None,
             kind,
             noun: String::new(),
+            object: String::new(),
             typed,
             fields: Vec::new(),
             stored: false,
@@ -141,14 +142,6 @@ impl World {
         self.steps.iter().any(|step| step.command == Some(command))
     }
 
-    /// The command that has made two records, if one has.
-    pub fn maker_of_two(&self) -> Option<usize> {
-        let mut seen = HashSet::new();
-        let mut makers =
-            self.steps.iter().filter(|step| step.kind == Kind::Create).filter_map(|step| step.command);
-        makers.find(|maker| !seen.insert(*maker))
-    }
-
     pub fn resolve(&self, reference: &Reference) -> String {
         let Reference { command, field: wanted, earlier } = reference;
         let steps =
@@ -178,6 +171,17 @@ impl World {
     /// Whether one of the calls so far had this argument.
     pub fn was_given(&self, value: &str) -> bool {
         self.steps.iter().any(|step| step.typed.args.iter().any(|word| word == value))
+    }
+
+    /// The file that the latest call to write one was told to write.
+    pub fn latest_output(&self) -> Option<&String> {
+        self.steps.iter().rev().find_map(|step| {
+            let is_planted = |word: &str| step.typed.plants.iter().any(|plant| plant.text(self) == word);
+            let is_new = |path: String| {
+                state::content(&step.before, &path).is_none() && state::content(&self.state, &path).is_some()
+            };
+            step.typed.args.iter().find(|word| !is_planted(word) && is_new(state_path(word)))
+        })
     }
 
     /// Whether a value came from one of the calls so far.

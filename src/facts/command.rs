@@ -1,5 +1,7 @@
 //! Facts about one command.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::Tool;
@@ -25,12 +27,13 @@ facts!(CommandFacts as this {
     "output_schema": "That declaration, where it is a JSON Schema." => this.output().filter(|output| is_schema(output)),
     "flags": "Every spelling of its flags and of the root's." => this.command.params.iter().flat_map(Param::spellings).collect::<Vec<_>>(),
     "positionals": "The different names of its positional parameters." => this.positionals(),
-    "order": "`noun verb` or `verb noun`, where its words show one." => order(&this.command.command.words),
+    "order": "`noun verb` or `verb noun`, where its words show one." => this.order(),
     "works": "It has a working call." => this.command.works(),
     "responds": "Its output is a response, and not a help page, a version or a script." => this.command.profile.responds(),
     "prints_json": "Its working call prints JSON." => this.command.observation().is_some_and(|run| run.payload.is_some()),
     "arguments": "How many values and switches its working call has." => this.command.call.args.len(),
     "mutates": "Its working call changes the tool's files." => this.command.mutates,
+    "only_reads": "It changes nothing, and is named or permitted as a read whose answer is not drawn anew." => this.only_reads(),
     "destructive": "It is declared, named or seen to destroy." => this.command.profile.destructive,
     "streaming": "It prints a stream of values." => this.command.profile.streaming,
     "endless": "It does not return by itself." => this.command.endless,
@@ -47,7 +50,7 @@ facts!(CommandFacts as this {
     "follows_a_move": "The last of those moved a record on, or set a context." => this.command.world.before_last_move().is_some(),
     "names_record": "Its working call names an existing record." => this.command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_))),
     "topics": "The nouns of its name, parameters and description." => this.command.profile.topics,
-    "flags_elsewhere": "The words in the flags of the root and of the other commands." => this.tool.flag_names(|other| other.index != this.command.index && other.profile.role == Role::Own),
+    "flags_elsewhere": "The words in the flags of the root and of the other commands, and the topics that they are short for." => this.flags_elsewhere(),
 });
 
 impl CommandFacts<'_> {
@@ -61,6 +64,56 @@ impl CommandFacts<'_> {
 
     fn output(&self) -> Option<&Value> {
         declared(&self.command.command, &WORDS.commands.output_keys)
+    }
+
+    fn flags_elsewhere(&self) -> BTreeSet<&str> {
+        let own = self.command;
+        let words = self.tool.flag_names(|other| other.index != own.index && other.profile.role == Role::Own);
+        let is_shortened = |topic: &&str| words.iter().any(|word| word.len() > 2 && topic.starts_with(word));
+        own.profile
+            .topics
+            .iter()
+            .map(String::as_str)
+            .filter(is_shortened)
+            .chain(words.iter().copied())
+            .collect()
+    }
+
+    fn only_reads(&self) -> bool {
+        let (words, command) = (&WORDS.commands, self.command);
+        let permission = declared(&command.command, &words.permission_keys).map(Value::to_string);
+        let text = Plain::of(&format!("{} {}", command.profile.name.as_str(), command.command.description));
+        let may_only_read = permission.is_some_and(|text| words.read_permissions.occur_in(&Plain::of(&text)));
+        let is_steady =
+            command.profile.kind == Kind::Other && may_only_read && !words.varying.occur_in(&text);
+        !command.mutates && (is_steady || matches!(command.profile.kind, Kind::List | Kind::Read))
+    }
+
+    fn order(&self) -> Option<&'static str> {
+        let [first, .., last] = &self.command.command.words[..] else { return None };
+        // A verb such as `store` or `status` may well be the noun of `store open`.
+        let is_verb = |word: &str| kind_of_verb(word).is_some();
+        let leads = |word: &str| is_verb(word) && !WORDS.commands.also_nouns.has(word);
+        // An unknown verb opens the description, and stands beside the noun of a known one.
+        let opening = Plain::of(&self.command.command.description).words().next().map(singular);
+        let acts_on = |verb: &str, noun: &str| {
+            let named = || {
+                self.tool
+                    .knowledge
+                    .listed()
+                    .map(|other| &other.profile)
+                    .filter(|other| other.named_kind.is_some())
+            };
+            let is_noun = |word: &str| named().any(|other| other.noun == singular(word));
+            opening.as_deref() == Some(verb) && is_noun(noun) && !is_noun(verb)
+        };
+        match (leads(first), is_verb(last)) {
+            (true, false) => Some("verb noun"),
+            (false, true) => Some("noun verb"),
+            (false, false) if acts_on(first, last) => Some("verb noun"),
+            (false, false) if acts_on(last, first) => Some("noun verb"),
+            _ => None,
+        }
     }
 
     /// `FILE1` and `FILE2` are one meaning.
@@ -117,17 +170,5 @@ impl CommandFacts<'_> {
         shows_a_sign(self.command)
             || self.command.profile.kind == Kind::Init
                 && self.tool.knowledge.commands.iter().any(shows_a_sign)
-    }
-}
-
-fn order(words: &[String]) -> Option<&'static str> {
-    let [first, .., last] = words else { return None };
-    // A verb such as `store` or `status` may well be the noun of `store open`.
-    let is_verb = |word: &str| kind_of_verb(word).is_some();
-    let leads = |word: &str| is_verb(word) && !WORDS.commands.also_nouns.has(word);
-    match (leads(first), is_verb(last)) {
-        (true, false) => Some("verb noun"),
-        (false, true) => Some("noun verb"),
-        _ => None,
     }
 }

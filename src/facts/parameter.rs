@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::calls::{Learned, Origin, Param, Sort, Step, Val, absent, identifying, twin};
+use crate::calls::{Field, Learned, Origin, Param, Sort, Step, Val, absent, identifying, twin};
 use crate::observe::payload;
 use crate::words::{Kind, Plain, WORDS};
 
@@ -144,15 +144,31 @@ impl ParameterFacts<'_> {
         let is_made = source.kind != Kind::Create || source.stored;
         let is_guessed = matches!(reference.field.origin, Origin::Word(_));
         let is_kept = self.command.works() || is_made && !is_guessed && (is_one_sort || has_its_key);
+        // A list whose `id` is the value that works shows which key the tool means.
+        let is_id_that_works = |field: &&Field| {
+            let has_a_key = matches!(&field.origin, Origin::Json(path) if path.ends_with(".id"));
+            has_a_key && field.value == reference.field.value
+        };
+        let proven = steps.iter().filter(is_same_record).flat_map(|step| &step.fields).find(is_id_that_works);
         let id = |step: &Arc<Step>| {
             let shown: Vec<_> =
                 identifying(step, self.param()).into_iter().filter(|field| field.is_shown()).collect();
+            let under_proven_key = shown.iter().find(|field| proven.is_some_and(|id| id.key == field.key));
             let same_key = shown
                 .iter()
                 .find(|field| field.key == reference.field.key || field.value == reference.field.value);
-            same_key.or(shown.first().filter(|_| is_one_sort)).map(|field| field.value.clone())
+            under_proven_key
+                .or(same_key)
+                .or(shown.first().filter(|_| is_one_sort))
+                .map(|field| field.value.clone())
         };
-        let mut ids: Vec<String> = steps.iter().filter(is_same_record).filter_map(id).collect();
+        let own = self.text();
+        // Another record than the call's may be in no state for it.
+        let twins = steps.iter().filter(|step| step.command == source.command).count() > 1;
+        let is_its_own =
+            |id: &String| !twins || self.command.profile.kind == Kind::Read || own.as_ref() == Some(id);
+        let mut ids: Vec<String> =
+            steps.iter().filter(is_same_record).filter_map(id).filter(is_its_own).collect();
         ids.dedup();
         is_kept.then_some(ids)
     }

@@ -10,7 +10,7 @@ use crate::calls::typed_path;
 use crate::help;
 use crate::observe::{Observation, payload, state};
 use crate::run::{End, PROJECT, Streams, WORK};
-use crate::words::WORDS;
+use crate::words::{Plain, WORDS};
 
 pub struct RunFacts<'a> {
     pub tool: &'a Tool,
@@ -54,6 +54,7 @@ facts!(RunFacts as this {
     "shape": "The JSON type at each place in the payload." => this.run.payload.as_ref().map(payload::shape),
     "list": "The array that the payload is or holds." => this.list(),
     "record": "The one record that the payload is or wraps." => this.run.payload.as_ref().and_then(payload::record),
+    "switched_on": "The keys of that record whose value is `true`, spelled as flags." => this.switched_on(),
     "keys": "The keys of the response and of the objects in it, outside arrays." => this.run.response().map(payload::keys),
     "top_fields": "The keys of the payload." => this.run.payload.as_ref().and_then(Value::as_object).map(|fields| fields.keys().collect::<Vec<_>>()),
     "fields": "The keys at any depth of the payload." => this.all_fields(),
@@ -131,6 +132,12 @@ impl RunFacts<'_> {
 
     fn list(&self) -> Option<&Vec<Value>> {
         payload::list(self.run.payload.as_ref()?)
+    }
+
+    fn switched_on(&self) -> Vec<String> {
+        let fields = self.run.payload.as_ref().and_then(payload::record).into_iter().flatten();
+        let keys = fields.filter(|(_, value)| **value == true).map(|(key, _)| Plain::of_name(key));
+        keys.map(|key| format!("--{}", key.as_str().replace(' ', "-"))).collect()
     }
 
     /// Each place of the payload's shape that has a key, as that key.

@@ -152,7 +152,13 @@ fn own_list(parameter: &Parameter) -> Vec<String> {
                     && (value == "text" || !WORDS.usage.operands.has(value))
             })
     };
-    let list = lists.find(is_closed).filter(|_| !WORDS.phrases.examples.occurs_in(description));
+    // In "size: 1-9; sun: full or shade", the values depend on another parameter.
+    let has_cases = description
+        .split(';')
+        .filter(|part| part.contains(": ") && !WORDS.phrases.default.occurs_in(part))
+        .count()
+        > 1;
+    let list = lists.find(is_closed).filter(|_| !has_cases && !WORDS.phrases.examples.occurs_in(description));
     list.unwrap_or_default().1
 }
 

@@ -160,7 +160,7 @@ impl<'a> Script<'a> {
     fn word(&self, word: &str) -> String {
         let found = self.variables.iter().find_map(|id| Some((&id.name, word.split_once(&id.field.value)?)));
         let Some((name, (before, after))) = found else { return quote(word) };
-        let side = |text: &str| if text.is_empty() { String::new() } else { quote(text) };
+        let side = |text: &str| if text.is_empty() { String::new() } else { self.word(text) };
         format!("{}\"${name}\"{}", side(before), side(after))
     }
 }

@@ -155,11 +155,12 @@ impl Observation {
     pub fn class(&self) -> Class {
         let code = Plain::of_name(self.error_field(&["code", "kind", "type"]).unwrap_or_default());
         let message = Plain::of(&self.message());
-        let classes = || WORDS.classes.iter();
+        let by_exit = WORDS.classes.iter().find(|words| words.exit.is_some() && words.exit == self.exit());
+        let classes = || WORDS.classes.iter().filter(|words| !words.yields_to_exit || by_exit.is_none());
         classes()
             .find(|words| words.codes.occur_in(&code))
             .or_else(|| classes().find(|words| words.messages.occur_in(&message)))
-            .or_else(|| classes().find(|words| words.exit.is_some() && words.exit == self.exit()))
+            .or(by_exit)
             .map_or(Class::General, |words| words.class)
     }
 

@@ -11,7 +11,7 @@ use super::subject::{Context, Subject};
 use super::trial::{Obstacle, Run, Trial};
 use super::work::{Draft, Work};
 use crate::Result;
-use crate::calls::{Learned, Role};
+use crate::calls::{Learned, Role, Sort};
 use crate::facts::{CommandFacts, ExampleFacts, FileFacts, ProjectFile, Sheet, Tool};
 use crate::observe::{Memo, Request};
 use crate::rules::format;
@@ -85,11 +85,18 @@ impl<'a> Unit<'a> {
                     let could_be_added = command.call.value(index).is_none()
                         && !param.is_reserved()
                         && !(param.global && param.is_mode());
-                    let is_needed = || {
-                        work.drafts(&Subject::parameter(context, &sheet, index, command))
-                            .iter()
-                            .any(Draft::uses_the_value)
+                    let is_used = |command: &Learned| {
+                        let subject = Subject::parameter(context, &sheet, index, command);
+                        work.drafts(&subject).iter().any(Draft::uses_the_value)
                     };
+                    // Only an error may show that text has a closed set of values.
+                    let is_used_as_enum = || {
+                        let mut as_enum = Learned::clone(command);
+                        as_enum.params[index].sort = Sort::Enum;
+                        is_used(&as_enum)
+                    };
+                    let may_be_enum = param.sort == Sort::Text && param.found.declared.is_some();
+                    let is_needed = || is_used(command) || may_be_enum && is_used_as_enum();
                     match work.prober {
                         _ if !could_be_added || !is_needed() => Ok(None),
                         Some(_) if command.works() => command.including(index, &observe).map(Some),

@@ -1,9 +1,11 @@
 //! Verdicts on small tools that behave as real ones do.
 
 mod calls;
+mod chains;
 #[path = "../common/mod.rs"]
 mod common;
 mod destruction;
+mod readings;
 mod repairs;
 
 use std::process::Command;

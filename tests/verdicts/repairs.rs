@@ -254,7 +254,7 @@ fn a_command_that_joins_two_records_gets_two() {
   [ "$2" = "$3" ] && no 'they are the same'
   [ $1 = part ] && { grep -qsx "$2 $3" ~/pairs || no 'no such pair'; }
   echo "$2 $3" >> ~/pairs; echo Done;;"#;
-    assert_eq!(calls(&prose(&help, cases))[1..], ["samplenama samplename"; 2]);
+    assert_eq!(calls(&prose(&help, cases))[1..], ["samplenamf samplename"; 2]);
 }
 
 #[test]

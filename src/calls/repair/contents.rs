@@ -131,19 +131,6 @@ fn innermost_record(json: &mut Value) -> Option<&mut Map<String, Value>> {
     }
 }
 
-/// "Invalid date" need not say which value it means.
-pub fn take_asked_format(command: &mut Learned, clue: &Clue) -> bool {
-    let Some(asked) = values::asked_for(&clue.plain).filter(|_| !clue.says_unknown_flag()) else {
-        return false;
-    };
-    let is_unfit = |index: &usize| {
-        command.params[*index].sort == Sort::Text
-            && command.call.value(*index) != Some(&Val::Text(asked.clone()))
-    };
-    let index = clue.blamed(command).or_else(|| command.open_params().filter(is_unfit).last());
-    index.filter(is_unfit).map(|index| command.give(index, Val::Text(asked.clone()))).is_some()
-}
-
 /// Gives a planted file the format that the error names, or else the next one if it refuses the ending.
 pub fn change_file_format(command: &mut Learned, clue: &Clue) -> bool {
     let planted = |index: usize| match command.call.value(index)? {

@@ -2,6 +2,7 @@
 
 mod contents;
 mod form;
+mod formats;
 mod parameters;
 
 use super::Learned;
@@ -26,7 +27,11 @@ pub const REPAIRS: &[Repair] = &[
     contents::plant_missed_path,
     contents::take_text_for_file,
     parameters::add_operand,
-    contents::take_asked_format,
+    formats::name_a_record,
+    formats::tell_apart,
+    formats::move_into_the_past,
+    formats::take_asked_format,
+    formats::take_shown_number,
     contents::change_blamed_value,
     parameters::drop_blamed_option,
     parameters::add_advised_switch,
@@ -49,7 +54,10 @@ pub const VALUE_REPAIRS: &[Repair] = &[
     contents::add_missing_field,
     contents::replant_blamed_path,
     contents::change_file_format,
-    contents::take_asked_format,
+    formats::tell_apart,
+    formats::move_into_the_past,
+    formats::take_asked_format,
+    formats::take_shown_number,
     contents::change_blamed_value,
     form::put_flags_first,
     contents::change_any_value,

@@ -1,0 +1,80 @@
+//! Rules whose verdict turns on how a name, a code or a payload is read.
+
+use cli_audit::terms::Status;
+
+use crate::{assert_status, command, declared, keeper, tool};
+
+#[test]
+fn a_vague_code_is_read_by_its_exit_status() {
+    let tool = |status| {
+        let cases = format!(
+            r#"'show --id '*) grep -qsxF "$3" "$store" || fail {status} MISSING_RECORD "no hive $3"; echo '{{}}';;"#
+        );
+        keeper(&[command("show", "Show one", &["--id"])], &cases)
+    };
+    assert_status(&tool(20), "X6", Status::Pass);
+    assert_status(&tool(2), "X6", Status::Fail);
+}
+
+#[test]
+fn a_flag_may_shorten_the_name_of_a_context() {
+    let commands =
+        [command("use", "Select the environment", &["--name"]), command("roll", "Roll out", &["--env"])];
+    let cases = r#"'use --name '*) echo "$3" > ~/chosen; echo '{}';; 'roll --env '*) echo '{}';;"#;
+    assert_status(&declared(&commands.join(","), cases), "I8", Status::Pass);
+}
+
+#[test]
+fn a_command_that_may_only_read_gives_one_payload_unless_it_draws() {
+    let tool = |description| {
+        let entry = format!(r#"{{"name":"harvest","description":"{description}","permission":"read"}}"#);
+        declared(&entry, r#"harvest*) echo "{\"kg\": \"$(od -An -N8 -tu8 /dev/urandom)\"}";;"#)
+    };
+    assert_status(&tool("Totals of the year"), "C7", Status::Fail);
+    assert_status(&tool("A random guess"), "C7", Status::Skip);
+}
+
+#[test]
+fn the_no_form_of_a_switch_turns_it_off() {
+    let entry = command("sow", "Sow", &[r#"{"name":"--wet","type":"boolean"}"#]);
+    let tool = |off| {
+        let cases =
+            format!(r#"'sow --no-wet') echo '{{"wet": {off}}}';; sow|'sow --wet') echo '{{"wet": true}}';;"#);
+        declared(&entry, &cases)
+    };
+    assert_status(&tool(true), "I6", Status::Fail);
+    assert_status(&tool(false), "I6", Status::Pass);
+}
+
+#[test]
+fn an_unknown_verb_shows_its_order_beside_a_known_noun() {
+    let commands =
+        |name| [command("stay list", "List stays", &[]), command(name, "Book a stay", &[])].join(",");
+    assert_status(&declared(&commands("book stay"), ""), "N1", Status::Fail);
+    assert_status(&declared(&commands("stay book"), ""), "N1", Status::Pass);
+}
+
+#[test]
+fn the_id_that_create_gives_is_tried_though_a_title_finds_the_record() {
+    let commands = [
+        command("add", "Add", &["--title"]),
+        command("list", "List", &[]),
+        command("show", "Show", &["--key"]),
+    ];
+    let cases = r#"'add --title '*) echo "$3" >> "$store"; echo "{\"id\":\"tmp-$3\",\"title\":\"$3\"}";;
+'show --key '*) grep -qsxF "$3" "$store" || fail 20 NOT_FOUND 'no such record'; echo '{}';;"#;
+    assert_status(&declared(&commands.join(","), cases), "C5", Status::Fail);
+}
+
+#[test]
+fn a_closed_set_that_only_an_error_shows_is_found_by_an_audit_of_one_rule() {
+    let tool = tool(
+        r#"case "$*" in
+--help) echo '{"commands":[{"name":"list","parameters":[{"name":"--stage","type":"string"}]}]}';;
+list|'list --stage draft') echo '[]';;
+'list --stage '*) fail 2 INVALID '--stage must be one of: draft, final';;
+*) fail 2 USAGE 'unknown option';;
+esac"#,
+    );
+    assert_status(&tool, "D5", Status::Fail);
+}
