@@ -12,15 +12,21 @@ pub struct Clue {
     pub plain: Plain,
     pub advice: String,
     pub waited: bool,
-    only_usage: bool,
+    /// It has a code, and so a class that can be trusted.
+    pub code_given: bool,
+    /// Its code, or its being a usage line alone, says that an argument is missing.
+    marks_missing: bool,
 }
 
 impl Clue {
     pub fn of(run: &Observation) -> Self {
         let message = run.message();
+        let (class, code) = (run.class(), Plain::of_name(run.code().unwrap_or_default()));
         Self {
-            only_usage: run.shows_usage() && message.is_empty(),
-            class: run.class(),
+            marks_missing: run.shows_usage() && message.is_empty()
+                || class == Class::Usage && WORDS.errors.missing_codes.occur_in(&code),
+            code_given: run.code().is_some(),
+            class,
             plain: Plain::of(&message),
             message,
             advice: run.advice(),
@@ -41,7 +47,7 @@ impl Clue {
     }
 
     pub fn says_missing(&self) -> bool {
-        self.only_usage || WORDS.errors.missing.occur_in(&self.plain) && !self.says_unknown_flag()
+        self.marks_missing || WORDS.errors.missing.occur_in(&self.plain) && !self.says_unknown_flag()
     }
 
     pub fn says_unknown_flag(&self) -> bool {

@@ -201,11 +201,19 @@ fn with_globals(own: impl Iterator<Item = Param>, globals: &[Param]) -> Vec<Para
     own.iter().chain(unshadowed).cloned().collect()
 }
 
-/// In `plan-route`, whose verb is unknown, the noun is the word that another command's name has too.
+/// In `plan-route`, whose verb is unknown, the noun is the word that another command's name, or `--route-id`, has too.
 fn name_shared_nouns(commands: &mut [Learned]) {
     let last_word = |command: &Learned| command.profile.name.words().skip(1).last().map(singular);
+    let ids = commands
+        .iter()
+        .flat_map(|command| &command.params)
+        .filter_map(|param| param.name.as_str().strip_suffix(" id"));
     let mut counts: HashMap<String, usize> = HashMap::new();
-    commands.iter().filter_map(last_word).for_each(|word| *counts.entry(word).or_default() += 1);
+    commands
+        .iter()
+        .filter_map(last_word)
+        .chain(ids.map(singular))
+        .for_each(|word| *counts.entry(word).or_default() += 1);
     for command in commands
         .iter_mut()
         .filter(|command| command.profile.noun.is_empty() && command.profile.named_kind.is_none())

@@ -39,7 +39,7 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
             vec![Val::Text(".".to_owned()), Val::Text(word_for(param))]
         }
         // Setting what a record already has would change no more than a timestamp, and that only sometimes.
-        Sort::Enum if command.profile.kind == Kind::Update => {
+        Sort::Enum if may_change_a_record(command) => {
             let (held, new): (Vec<Val>, Vec<Val>) =
                 texts().partition(|value| command.world.knows(&value.text(&command.world)));
             [new, held].concat()
@@ -71,6 +71,13 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
             }
         }
     }
+}
+
+fn may_change_a_record(command: &Learned) -> bool {
+    let names_one = command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_)));
+    let profile = &command.profile;
+    profile.kind == Kind::Update
+        || names_one && profile.named_kind.is_none() && matches!(profile.kind, Kind::Other | Kind::Create)
 }
 
 /// The ids of two records of one sort, for a parameter that takes them with a comma between.
@@ -155,7 +162,12 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
         let samples = sample.r#try.iter().map(|content| command.sample.fill(content));
         left.into_iter().chain(samples.map(|content| Val::file(name(sample), content)))
     });
-    let fresh = formats.iter().take(1).map(|sample| Val::Text(name(sample)));
+    let free_name = |sample: &FileSample| {
+        let names =
+            (0..9).map(|step| format!("{}.{}", formats::later(&word_for(param), step), sample.ending));
+        names.into_iter().find(|name| !command.world.state.entries().contains_key(&super::state_path(name)))
+    };
+    let fresh = formats.iter().take(1).filter_map(|sample| free_name(sample)).map(Val::Text);
     let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
     // A command may want the file that another one said it made.
     let made = command

@@ -10,18 +10,20 @@ use super::formats::later;
 use super::learn::{is_open, lacks_state};
 use super::{Knowledge, Learned, Learner, Role, Sort, Val, World, references, values};
 use crate::Result;
-use crate::observe::{Observation, Request};
+use crate::observe::{Observation, Request, payload};
 use crate::words::Kind;
 
 /// The calls that a walk may make. Prose says less of what is missing, so fewer are of use there.
 const CALLS: usize = 900;
 const CALLS_ON_PROSE: usize = 120;
 
-/// The second lap makes records of another sort, and takes the choices in the other order.
 #[derive(Clone, Copy, PartialEq)]
 enum Lap {
     First,
-    Second,
+    /// Makes records of another sort, and takes the choices in the other order.
+    OtherSorts,
+    /// Keeps the records that the stuck commands name, and gives them a longer history.
+    Again,
 }
 
 /// A call that is still to be made in this lap.
@@ -45,6 +47,15 @@ struct Walk<'a> {
 
 fn answers_in_json(command: &Learned) -> bool {
     command.observation().is_some_and(|run| run.reported().is_some())
+}
+
+fn lists_nothing(command: &Learned) -> bool {
+    let is_empty = |run: Observation| run.payload.as_ref().and_then(payload::list).is_some_and(Vec::is_empty);
+    let is_ours = command.profile.role == Role::Own && command.settings.args.is_none();
+    is_ours
+        && command.profile.kind == Kind::List
+        && command.works_and_returns()
+        && command.observation().is_some_and(is_empty)
 }
 
 fn may_move_on(command: &Learned) -> bool {
@@ -79,7 +90,15 @@ impl Learner<'_> {
         };
         let movers = known.select(all, may_move_on);
         walk.lap(Lap::First, &movers)?;
-        walk.lap(Lap::Second, &movers)?;
+        walk.lap(Lap::OtherSorts, &movers)?;
+        let named = walk.makers_of_named_records();
+        walk.lap(Lap::Again, &known.select(&movers, |command| !named.contains(&command.index)))?;
+        for index in known.select(wanted, lists_nothing) {
+            let tried = walk.attempt(walk.moved_here(index))?;
+            if tried.works() && !lists_nothing(&tried) {
+                known.commands[index] = tried;
+            }
+        }
         for found in walk.tries.into_iter().filter(|found| stuck.contains(&found.index)) {
             let held = &mut known.commands[found.index];
             if found.works() || found.progress() > held.progress() {
@@ -93,6 +112,13 @@ impl Learner<'_> {
 impl Walk<'_> {
     fn goes_on(&self) -> bool {
         !self.stuck.is_empty() && self.calls.load(Ordering::Relaxed) < self.most_calls
+    }
+
+    fn makers_of_named_records(&self) -> Vec<usize> {
+        let values = self.stuck.iter().flat_map(|&index| &self.tries[index].call.args).map(|arg| &arg.value);
+        values
+            .filter_map(|value| if let Val::Record(record) = value { record.command } else { None })
+            .collect()
     }
 
     fn lap(&mut self, lap: Lap, movers: &[usize]) -> Result<()> {
@@ -136,7 +162,7 @@ impl Walk<'_> {
         if let Some((index, choice)) = &next.choice {
             command.give(*index, Val::Text(choice.clone()));
         }
-        if lap == Lap::Second && command.profile.kind == Kind::Create {
+        if lap == Lap::OtherSorts && command.profile.kind == Kind::Create {
             other_sorts(&command)
                 .into_iter()
                 .for_each(|(index, choice)| command.give(index, Val::Text(choice)));
@@ -220,8 +246,8 @@ fn moves_of(command: &Learned, lap: Lap) -> Vec<Move> {
         let has_parent = command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_)));
         let times = match lap {
             Lap::First => 1,
-            Lap::Second if !other_sorts(command).is_empty() => 2,
-            Lap::Second => usize::from(has_parent || !command.works()),
+            Lap::OtherSorts if !other_sorts(command).is_empty() => 2,
+            Lap::OtherSorts | Lap::Again => usize::from(has_parent || !command.works()),
         };
         return std::iter::repeat_with(plain).take(times).collect();
     }
@@ -230,13 +256,13 @@ fn moves_of(command: &Learned, lap: Lap) -> Vec<Move> {
     };
     let mut choices = command.params[index].found.choices.clone();
     choices.truncate(6);
-    if lap == Lap::Second {
+    if lap == Lap::OtherSorts {
         choices.reverse();
     }
     choices.into_iter().map(|choice| Move { choice: Some((index, choice)), ..plain() }).collect()
 }
 
-/// The last value of each optional closed set, such as the role `manager`.
+/// The last value of each closed set, such as the role `manager`.
 fn other_sorts(command: &Learned) -> Vec<(usize, String)> {
     let is_a_sort =
         |index: &usize| command.params[*index].sort == Sort::Enum && !command.params[*index].shapes_output();
@@ -244,5 +270,5 @@ fn other_sorts(command: &Learned) -> Vec<(usize, String)> {
         let found = &command.params[index].found;
         Some((index, found.choices.iter().rfind(|choice| Some(*choice) != found.default.as_ref())?.clone()))
     };
-    command.unused_params().filter(is_a_sort).filter_map(last).collect()
+    command.unused_params().chain(command.open_params()).filter(is_a_sort).filter_map(last).collect()
 }

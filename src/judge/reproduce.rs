@@ -55,9 +55,24 @@ impl<'a> Script<'a> {
         self.world.steps.iter().map(|step| &step.typed).chain([self.last])
     }
 
-    /// The place of the first call that has the field's value in its arguments.
+    /// The place of the first call that has the field's value in its arguments, its input or its files.
     fn first_use(&self, field: &Field) -> Option<usize> {
-        self.calls().position(|typed| typed.args.iter().any(|word| word.contains(&field.value)))
+        let is_in_file =
+            |plant: &Val| matches!(plant, Val::File { content, .. } if content.contains(&field.value));
+        self.calls().position(|typed| {
+            typed.args.iter().chain(&typed.input).any(|text| text.contains(&field.value))
+                || typed.plants.iter().any(is_in_file)
+        })
+    }
+
+    /// The ids that the steps before this place gave.
+    fn ids(&self, place: usize) -> Vec<(&str, &str)> {
+        let known = self.variables.iter().filter(|id| id.step < place);
+        known.map(|id| (id.name.as_str(), id.field.value.as_str())).collect()
+    }
+
+    fn plants(&self, plants: &[Val], place: usize) -> Vec<String> {
+        plants.iter().map(|plant| shell::plant(plant, &self.ids(place))).collect()
     }
 
     /// The text with each drawn id as the name of its variable.
@@ -73,12 +88,12 @@ impl<'a> Script<'a> {
         let has_history = self.world.steps.iter().any(|step| !step.typed.args.is_empty());
         parts.extend(has_history.then(|| format!("t() {{ {launcher} \"$@\"; }}")));
         let tool = if has_history { "t" } else { launcher };
-        parts.extend(self.world.plants.iter().map(shell::plant));
+        parts.extend(self.plants(&self.world.plants, 0));
         for (place, step) in self.world.steps.iter().enumerate() {
-            parts.extend(step.typed.plants.iter().map(shell::plant));
+            parts.extend(self.plants(&step.typed.plants, place));
             parts.extend(self.earlier_call(tool, place));
         }
-        parts.extend(self.last.plants.iter().map(shell::plant));
+        parts.extend(self.plants(&self.last.plants, usize::MAX));
         parts.push(match run.map(|run| (&run.request.streams, run.outcome.waited_for_input)) {
             Some((Streams::Terminal, _)) => shell::on_terminal(&self.call(launcher, self.last, "")),
             Some((Streams::ClosedStdout, _)) => {
@@ -132,7 +147,7 @@ impl<'a> Script<'a> {
     fn call(&self, tool: &str, typed: &Typed, stdin: &str) -> String {
         let arguments = self.arguments(&typed.args);
         match &typed.input {
-            Some(input) => format!("{} | {tool}{arguments}", shell::print(input)),
+            Some(input) => format!("{} | {tool}{arguments}", shell::print(input, &self.ids(usize::MAX))),
             None => format!("{tool}{arguments}{stdin}"),
         }
     }

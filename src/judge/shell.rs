@@ -8,6 +8,9 @@ use crate::observe::INVALID_BYTE;
 /// A run of one character, item or argument is generated once it is this long.
 pub const LONG_RUN: usize = 200;
 
+/// Each id that the tool draws anew, after the name of the exported variable that holds it.
+pub type Ids<'a> = [(&'a str, &'a str)];
+
 pub fn on_terminal(call: &str) -> String {
     if cfg!(target_os = "macos") {
         format!("script -q /dev/null sh -c {}", quote(call))
@@ -17,7 +20,7 @@ pub fn on_terminal(call: &str) -> String {
 }
 
 /// The commands that put a file or a folder in place.
-pub fn plant(value: &Val) -> String {
+pub fn plant(value: &Val, ids: &Ids) -> String {
     let place = |path: &str| {
         path.strip_prefix("~/").map_or_else(|| quote(path), |rest| format!("\"$h\"/{}", quote(rest)))
     };
@@ -28,7 +31,7 @@ pub fn plant(value: &Val) -> String {
                 .filter(|(folder, _)| !folder.ends_with("..") && *folder != "~")
                 .map(|(folder, _)| format!("mkdir -p {}; ", place(folder)));
             let locked = if *mode == 0 { format!("; chmod 0 {}", place(path)) } else { String::new() };
-            format!("{}{} >{}{locked}", folder.unwrap_or_default(), print(content), place(path))
+            format!("{}{} >{}{locked}", folder.unwrap_or_default(), print(content, ids), place(path))
         }
         Val::Folder(path) => format!("mkdir -p {}", place(path)),
         _ => String::new(),
@@ -36,7 +39,7 @@ pub fn plant(value: &Val) -> String {
 }
 
 /// A command that prints the text.
-pub fn print(text: &str) -> String {
+pub fn print(text: &str, ids: &Ids) -> String {
     let copies = serde_json::from_str(text).ok().and_then(|json: Value| {
         let items = crate::observe::payload::list(&json)
             .filter(|items| items.len() >= LONG_RUN && items.iter().all(|item| *item == items[0]))?;
@@ -46,10 +49,19 @@ pub fn print(text: &str) -> String {
             1,
         ))
     });
-    copies.map_or_else(
-        || format!("printf -- {}", single_quoted(&format_of(text))),
-        |program| format!("jq -nc {}", quote(&program)),
-    )
+    if let Some(program) = copies {
+        let with_variable = |program: String, (name, id): &(&str, &str)| {
+            program.replace(&Value::from(*id).to_string(), &format!("env.{name}"))
+        };
+        return format!("jq -nc {}", quote(&ids.iter().fold(program, with_variable)));
+    }
+    let (mut format, mut arguments, mut rest) = (String::new(), String::new(), text);
+    while let Some((place, (name, id))) = ids.iter().filter_map(|id| Some((rest.find(id.1)?, id))).min() {
+        format += &format!("{}%s", format_of(&rest[..place]));
+        arguments += &format!(" \"${name}\"");
+        rest = &rest[place + id.len()..];
+    }
+    format!("printf -- {}{arguments}", single_quoted(&(format + &format_of(rest))))
 }
 
 /// The text as a format for `printf`.
@@ -115,6 +127,14 @@ mod tests {
     #[test]
     fn a_huge_batch_is_generated() {
         let batch = serde_json::json!({"items": vec![1; 500]}).to_string();
-        assert_eq!(print(&batch), r#"jq -nc '{"items":[range(500) | 1]}'"#);
+        assert_eq!(print(&batch, &[]), r#"jq -nc '{"items":[range(500) | 1]}'"#);
+    }
+
+    #[test]
+    fn a_drawn_id_in_a_text_is_taken_from_its_variable() {
+        let ids = [("id1", "3fa9"), ("id2", "b7c2")];
+        assert_eq!(print("b7c2 5% 3fa9", &ids), r#"printf -- '%s 5%% %s' "$id2" "$id1""#);
+        let batch = serde_json::json!(vec!["3fa9"; 500]).to_string();
+        assert_eq!(print(&batch, &ids), "jq -nc '[range(500) | env.id1]'");
     }
 }

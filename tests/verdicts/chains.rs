@@ -78,3 +78,43 @@ fn a_chain_is_not_blamed_for_joining_a_record_with_itself() {
     );
     assert_status(&tool, "C5", Status::Pass);
 }
+
+#[test]
+fn an_output_gets_a_name_that_no_earlier_call_took() {
+    let commands = [
+        command("new", "Write a page", &["--output"]),
+        command("shift", "Write a copy", &["--file", "--output"]),
+    ];
+    let cases = r#"'new --output '*) echo sealed > "$3"; echo "{\"path\":\"$3\"}";;
+'shift --file '*) [ -e "$5" ] && fail 30 EXISTS "$5 already exists"
+  grep -qsx sealed "$3" || fail 2 INVALID "$3 is no page"; echo x > "$5"; echo '{}';;"#;
+    let commands = commands.join(",").replace("string", "path");
+    assert_eq!(calls(&declared(&commands, cases))[1], "--file sampleoutput.txt --output sampleoutpuu.txt");
+}
+
+#[test]
+fn a_record_is_made_with_the_role_that_a_command_needs() {
+    let role = r#"{"name":"--role","type":"string","required":true,"enum":["clerk","head"]}"#;
+    let commands =
+        [command("staff add", "Add one", &["--name", role]), command("approve", "Approve", &["--staff-id"])];
+    let cases = r#"'staff add --name '*) echo "$4 $6" >> "$store"; echo "{\"id\":\"$4\"}";;
+'approve --staff-id '*) grep -qs "^$3 " "$store" || fail 20 NOT_FOUND "No staff '$3'"
+  grep -qx "$3 head" "$store" || fail 30 PRECONDITION 'Only a head may'; echo '{}';;"#;
+    assert!(calls(&declared(&commands.join(","), cases))[1].starts_with("--staff-id samplenam"));
+}
+
+#[test]
+fn a_record_is_given_a_long_history() {
+    let commands =
+        [command("deploy", "Deploy one", &["--id"]), command("undo", "Take a deploy back", &["--id"])];
+    let cases = r#"'deploy --id '*) KNOWN; known "$3"; echo x >> ~/"$3"; echo '{}';;
+'undo --id '*) KNOWN; known "$3"; [ "$(cat ~/"$3" | wc -l)" -ge 3 ] || fail 30 PRECONDITION 'Too early'; echo '{}';;"#;
+    assert!(call_of(&commands, cases).starts_with("--id samplenam"));
+}
+
+#[test]
+fn a_placeholder_in_a_batch_gives_way_to_an_id() {
+    let input = r#"{"name":"--json-input","type":"boolean","required":true,"description":"Such as [{\"member\": \"<id>\"}]"}"#;
+    let cases = r#"'batch --json-input') KNOWN; known "$(jq -r '.[0].member')"; echo '{}';;"#;
+    assert_eq!(call_of(&[command("batch", "Mark many", &[input])], cases), "--json-input");
+}

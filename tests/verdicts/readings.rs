@@ -78,3 +78,10 @@ esac"#,
     );
     assert_status(&tool, "D5", Status::Fail);
 }
+
+#[test]
+fn a_code_may_say_that_an_optional_flag_is_missing() {
+    let entry = command("plan", "Plan", &[r#"{"name":"--due","type":"string","required":false}"#]);
+    let cases = "plan) fail 2 E_REQUIRED 'no --due'  ;; 'plan --due '*) echo '{}';;";
+    assert_status(&declared(&entry, cases), "D7", Status::Fail);
+}

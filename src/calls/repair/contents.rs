@@ -109,18 +109,30 @@ pub fn add_missing_field(command: &mut Learned, clue: &Clue) -> bool {
         Some(json.to_string())
     };
     let mended = |index: usize| {
-        let value = match command.call.value(index)? {
-            Val::File { path, content, .. } => Val::file(path.clone(), with_field(content)?),
-            other => other.with_text(with_field(&other.text(&command.world))?),
-        };
-        Some((index, value))
+        let held = command.call.value(index)?;
+        Some((index, with_content(held, with_field(&content_of(command, held))?)))
     };
     let found = command.open_params().filter(|_| clue.says_missing()).filter_map(mended).last();
     found.map(|(index, value)| command.give(index, value)).is_some()
 }
 
+/// The text of a value, or what the file or the input holds that it stands for.
+pub fn content_of(command: &Learned, value: &Val) -> String {
+    match value {
+        Val::File { content, .. } | Val::Input { content, .. } => content.clone(),
+        other => other.text(&command.world),
+    }
+}
+
+pub fn with_content(value: &Val, content: String) -> Val {
+    match value {
+        Val::File { path, .. } => Val::file(path.clone(), content),
+        other => other.with_text(content),
+    }
+}
+
 /// The record of `{...}`, `[{...}]` or `{"items": [{...}]}`.
-fn innermost_record(json: &mut Value) -> Option<&mut Map<String, Value>> {
+pub fn innermost_record(json: &mut Value) -> Option<&mut Map<String, Value>> {
     match json {
         Value::Array(items) => innermost_record(items.first_mut()?),
         Value::Object(fields) => match fields.values().position(Value::is_array) {
@@ -191,13 +203,26 @@ pub fn change_blamed_value(command: &mut Learned, clue: &Clue) -> bool {
             command.give(index, Val::Text(example));
             true
         }
-        None => command.try_next_value(index),
+        None => try_likely_value(command, index, clue),
     }
 }
 
+/// A record that was found and is in the wrong state gives way only to another of its sort.
+fn try_likely_value(command: &mut Learned, index: usize, clue: &Clue) -> bool {
+    let was_found = clue.code_given && matches!(clue.class, Class::Conflict | Class::Confirmation);
+    let Some(Val::Record(found)) = command.call.value(index).filter(|_| was_found).cloned() else {
+        return command.try_next_value(index);
+    };
+    let is_its_like = |other: &Val| matches!(other, Val::Record(other) if other.earlier && !found.earlier && other.command == found.command && other.field.key == found.field.key);
+    let other = values::candidates(command, index).into_iter().find(is_its_like);
+    other.map(|record| command.give(index, record)).is_some()
+}
+
 pub fn change_any_value(command: &mut Learned, clue: &Clue) -> bool {
-    let mut used: Vec<usize> = command.open_params().collect();
+    let missed =
+        Vec::from_iter(clue.quoted(command).filter(|_| clue.class == Class::NotFound && clue.code_given));
+    let mut used = if missed.is_empty() { command.open_params().collect() } else { missed };
     // A file's content and a record's id are the likeliest to be wrong.
     used.sort_by_key(|&index| matches!(command.call.value(index), Some(Val::Text(_))));
-    !clue.says_unknown_flag() && used.into_iter().any(|index| command.try_next_value(index))
+    !clue.says_unknown_flag() && used.into_iter().any(|index| try_likely_value(command, index, clue))
 }

@@ -1,8 +1,12 @@
 //! Values in the format, the range and the order that an error asks for.
 
+use serde_json::Value;
+
+use super::contents::{content_of, innermost_record, with_content};
 use crate::calls::clue::Clue;
 use crate::calls::formats::later;
-use crate::calls::{Learned, Sort, Val, references, values};
+use crate::calls::{Learned, Param, Sort, Val, references, values};
+use crate::surface::Parameter;
 use crate::words::{Class, Plain, WORDS, singular};
 
 fn text_of(command: &Learned, index: usize) -> Option<&String> {
@@ -68,6 +72,23 @@ pub fn take_shown_number(command: &mut Learned, clue: &Clue) -> bool {
     let held = text_of(command, index).map(String::as_str);
     let shown = words.filter(is_number).find(|word| Some(*word) != held).map(str::to_owned);
     shown.map(|number| command.give(index, Val::Text(number))).is_some()
+}
+
+/// The JSON of a batch may hold a placeholder, or a made-up word, where a record's id belongs.
+pub fn name_a_record_in_json(command: &mut Learned, clue: &Clue) -> bool {
+    let with_id = |index: usize| {
+        let held = command.call.value(index)?;
+        let mut json: Value = serde_json::from_str(&content_of(command, held)).ok()?;
+        let is_missed =
+            |value: &Value| value.as_str().is_some_and(|text| clue.plain.contains(&Plain::of(text)));
+        let (key, value) = innermost_record(&mut json)?.iter_mut().find(|(_, value)| is_missed(value))?;
+        let field = Param::new(Parameter { name: key.clone(), ..Parameter::default() }, false);
+        let ids = references::candidates(command, &field).into_iter().map(|record| record.field.value);
+        *value = ids.take(1).find(|id| value != id)?.into();
+        Some((index, with_content(held, json.to_string())))
+    };
+    let found = command.open_params().filter(|_| clue.class == Class::NotFound).find_map(with_id);
+    found.map(|(index, value)| command.give(index, value)).is_some()
 }
 
 /// "No order 'x'" shows that a parameter names a record, and of which sort.

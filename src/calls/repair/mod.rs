@@ -17,6 +17,7 @@ pub const REPAIRS: &[Repair] = &[
     form::confirm_when_asked,
     contents::plant_surroundings,
     contents::feed_stdin,
+    formats::name_a_record_in_json,
     contents::take_shown_json,
     contents::take_listed_choice,
     contents::add_missing_field,
