@@ -215,8 +215,10 @@ fn number_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
 fn path_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
     let words = &WORDS.parameters;
     let description = Plain::of(&found.description);
-    // "File to decrypt" is a file.
-    let last = Plain::of(name.as_str().split(" to ").next()?.rsplit(' ').next()?);
+    // "File to decrypt" and "file or URL" are files.
+    let last = Plain::of(
+        name.words().take_while(|word| !["to", "or"].contains(word)).last().unwrap_or(name.as_str()),
+    );
     let speaks_of_file = words.file_words.occur_in(&description);
     let speaks_of_folder = words.folder_words.occur_in(&description);
     let undescribed = description.as_str().is_empty();
@@ -283,6 +285,7 @@ mod tests {
             ("group", "Group by directory", Sort::Text),
             ("dataset", "Image folder or JSONL file to track", Sort::File),
             ("file to decrypt", "", Sort::File),
+            ("xml-file-or-uri", "", Sort::File),
             ("indent", "The number of spaces", Sort::Integer),
             ("item_json", "The item to add", Sort::Json),
             ("args", "JSON array of arguments", Sort::Json),

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Learned;
 use super::call::{Call, Typed, Val};
 use super::clue::Clue;
 use super::param::Sort;
 use super::repair::{CONFIRMATIONS, REPAIRS, Repair, VALUE_REPAIRS};
 use super::world::state_path;
+use super::{Learned, Role};
 use crate::Result;
 use crate::observe::{Observation, Prober, Request};
 use crate::words::{Class, Kind, Plain, WORDS};
@@ -126,7 +126,9 @@ impl Learned {
             |index: usize| self.profile.kind == Kind::Delete && super::references::is_wanted(self, index);
         let first: Vec<usize> = self
             .unused_params()
-            .filter(|&index| self.params[index].found.required || acts_on(index))
+            .filter(|&index| {
+                self.params[index].found.required && self.profile.role != Role::Help || acts_on(index)
+            })
             .collect();
         first.into_iter().for_each(|index| self.add(index));
     }
@@ -150,7 +152,9 @@ impl Learned {
                 Some(declared) => declared.iter().any(|(key, value)| {
                     says_so(key) && *value != false || key == "input" && says_so(&value.to_string())
                 }),
-                None => page().is_some_and(|page| says_so(&String::from_utf8_lossy(&page.stdout))),
+                None => page().is_some_and(|page| {
+                    [&page.stdout, &page.stderr].iter().any(|text| says_so(&String::from_utf8_lossy(text)))
+                }),
             }
     }
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::clue::Clue;
 use super::{Learned, Sort, Val, state_path};
-use crate::observe::Observation;
-use crate::run::{End, State};
+use crate::observe::{Observation, state};
+use crate::run::End;
 use crate::words::{Class, Kind};
 
 /// A command that takes this long to give up on the network is retrying.
@@ -73,14 +73,9 @@ impl Learned {
         for index in self.open_params().collect::<Vec<_>>() {
             let Some(Val::Text(text)) = self.call.value(index) else { continue };
             let path = state_path(text);
-            let is_new = |state: &State| {
-                state.entries().keys().any(|known| {
-                    known.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-                })
-            };
             if self.params[index].sort == Sort::Text
-                && is_new(&run.outcome.state)
-                && !is_new(&run.request.state)
+                && state::exists(&run.outcome.state, &path)
+                && !state::exists(&run.request.state, &path)
             {
                 self.params[index].sort = Sort::File;
             }

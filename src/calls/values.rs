@@ -6,7 +6,7 @@ use super::call::Val;
 use super::clue::Clue;
 use super::param::{Param, Sort};
 use super::samples::{FileSample, SAMPLES, ValueSample};
-use super::{Learned, formats, pattern, references};
+use super::{Learned, formats, pattern, references, state_path};
 use crate::observe::{payload, state};
 use crate::run::WORK;
 use crate::words::{Class, Kind, Plain, WORDS};
@@ -157,15 +157,18 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     let name = |sample: &FileSample| format!("{}.{}", word_for(param), sample.ending);
     // What an earlier call left under that name is likelier to suit than a sample.
     let planted = formats.iter().flat_map(|sample| {
-        let left = state::content(&command.world.state, &super::state_path(&name(sample)));
-        let left = left.map(|bytes| as_it_lies(name(sample), bytes));
-        let samples = sample.r#try.iter().map(|content| command.sample.fill(content));
+        let left = as_it_lies(command, &name(sample));
+        // No file can be planted where a folder is.
+        let is_taken = matches!(left, Some(Val::Text(_)))
+            && state::content(&command.world.state, &state_path(&name(sample))).is_none();
+        let samples =
+            sample.r#try.iter().filter(move |_| !is_taken).map(|content| command.sample.fill(content));
         left.into_iter().chain(samples.map(|content| Val::file(name(sample), content)))
     });
     let free_name = |sample: &FileSample| {
         let names =
             (0..9).map(|step| format!("{}.{}", formats::later(&word_for(param), step), sample.ending));
-        names.into_iter().find(|name| !command.world.state.entries().contains_key(&super::state_path(name)))
+        names.into_iter().find(|name| !state::exists(&command.world.state, &state_path(name)))
     };
     let fresh = formats.iter().take(1).filter_map(|sample| free_name(sample)).map(Val::Text);
     let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
@@ -179,17 +182,15 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
         .flat_map(|step| &step.fields)
         .find_map(|field| {
             let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
-            let content = state::content(&command.world.state, &super::state_path(path))
-                .filter(|_| field.is_shown())?;
-            Some(as_it_lies(path.to_owned(), content))
+            let is_a_file =
+                field.is_shown() && state::content(&command.world.state, &state_path(path)).is_some();
+            as_it_lies(command, path).filter(|_| is_a_file)
         });
     let mut files: Vec<Val> = if writes {
         fresh.chain(planted).collect()
     } else {
         // `restore` takes what `backup` wrote.
-        let output = command.world.latest_output().and_then(|path| {
-            Some(as_it_lies(path.clone(), state::content(&command.world.state, &super::state_path(path))?))
-        });
+        let output = command.world.latest_output().and_then(|path| as_it_lies(command, path));
         output
             .into_iter()
             .chain(planted.clone().take(1))
@@ -202,11 +203,12 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
     files
 }
 
-/// A file that an earlier call left. One that is not text cannot be planted again, and is only named.
-fn as_it_lies(path: String, content: &[u8]) -> Val {
-    match str::from_utf8(content) {
-        Ok(text) if !text.contains('\0') => Val::file(path, text.to_owned()),
-        _ => Val::Text(path),
+/// What an earlier call left at the path. A folder, or a file that is not text, cannot be planted again and is only named.
+fn as_it_lies(command: &Learned, path: &str) -> Option<Val> {
+    let (files, place) = (&command.world.state, state_path(path));
+    match state::content(files, &place).map(str::from_utf8) {
+        Some(Ok(text)) if !text.contains('\0') => Some(Val::file(path.to_owned(), text.to_owned())),
+        _ => state::exists(files, &place).then(|| Val::Text(path.to_owned())),
     }
 }
 

@@ -173,14 +173,13 @@ impl World {
         self.steps.iter().any(|step| step.typed.args.iter().any(|word| word == value))
     }
 
-    /// The file that the latest call to write one was told to write.
+    /// The file or folder that the latest call to write one was told to write.
     pub fn latest_output(&self) -> Option<&String> {
         self.steps.iter().rev().find_map(|step| {
             let is_planted = |word: &str| step.typed.plants.iter().any(|plant| plant.text(self) == word);
-            let is_new = |path: String| {
-                state::content(&step.before, &path).is_none() && state::content(&self.state, &path).is_some()
-            };
-            step.typed.args.iter().find(|word| !is_planted(word) && is_new(state_path(word)))
+            let is_new =
+                |path: String| !state::exists(&step.before, &path) && state::exists(&self.state, &path);
+            step.typed.args.iter().skip(1).find(|word| !is_planted(word) && is_new(state_path(word)))
         })
     }
 

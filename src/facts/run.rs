@@ -10,7 +10,7 @@ use crate::calls::typed_path;
 use crate::help;
 use crate::observe::{Observation, payload, state};
 use crate::run::{End, PROJECT, Streams, WORK};
-use crate::words::{Plain, WORDS};
+use crate::words::{Class, Plain, WORDS};
 
 pub struct RunFacts<'a> {
     pub tool: &'a Tool,
@@ -32,7 +32,8 @@ facts!(RunFacts as this {
     "reported": "The error's JSON, from either stream." => this.run.reported(),
     "error_on_stdout": "stdout holds an error object." => this.run.error_on_stdout().is_some(),
     "message": "The error's message, also from prose." => this.run.message(),
-    "cause": "The line of the message that best says what went wrong, without a label such as `Error:`." => this.cause(),
+    "cause_on_stdout": "The text on stdout has the line of the message that says what went wrong, perhaps under another label." => this.cause_on_stdout(),
+    "speaks_of_credentials": "Its message, or its prompt, is about a password, a token, a key or a login." => this.run.class() == Class::Auth || WORDS.errors.prompts_for_credentials.occur_in(&Plain::of(&this.run.message())),
     "choices": "The values that its error says are allowed." => this.choices(),
     "crashed": "It died of a signal, or printed a traceback or a panic." => this.run.crashed(),
     "prompted": "It waited for input." => this.run.outcome.waited_for_input,
@@ -91,13 +92,14 @@ impl RunFacts<'_> {
         }
     }
 
-    fn cause(&self) -> String {
+    fn cause_on_stdout(&self) -> bool {
+        // A label or a logger's time and level come first, so the line's end is what both streams share.
+        const SHARED_WORDS: usize = 5;
         let cause = self.run.cause();
-        cause
-            .split_once(": ")
-            .filter(|(label, _)| !label.contains(' '))
-            .map_or(&*cause, |(_, rest)| rest)
-            .to_owned()
+        let unlabelled = cause.split_once(": ").filter(|(label, _)| !label.contains(' '));
+        let words = Vec::from_iter(unlabelled.map_or(&*cause, |(_, rest)| rest).split_whitespace());
+        let ending = words[words.len().saturating_sub(SHARED_WORDS)..].join(" ");
+        ending.len() >= 10 && self.run.stdout.noise.contains(&ending)
     }
 
     fn choices(&self) -> Vec<String> {

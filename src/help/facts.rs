@@ -135,17 +135,18 @@ pub fn stated_default(description: &str) -> Option<String> {
 }
 
 /// A description's own list, as in "Format: text, csv or json". Without "or" it could list anything,
-/// unless the parameter is named as closed sets are.
+/// unless it has the default, or the parameter is named as closed sets are.
 fn own_list(parameter: &Parameter) -> Vec<String> {
     let description = parameter.description.as_str();
     let is_named_closed = WORDS.phrases.closed_names.has(&parameter.name);
-    let starts = std::iter::once(0).chain(description.match_indices([':', '(']).map(|(at, _)| at + 1));
+    let starts = std::iter::once(0).chain(description.match_indices([':', '(', '[']).map(|(at, _)| at + 1));
     let mut lists = starts.take(LIST_STARTS).map(|start| (start, list_at(window(description, start))));
     let is_closed = |(start, list): &(usize, Vec<String>)| {
         let Some(last) = list.last() else { return false };
         let after_or = |rest: &str| rest.trim_start_matches(QUOTES).starts_with(last.as_str());
         list.len() > 1 + usize::from(*start == 0)
             && (is_named_closed && *start > 0 && list.len() > 2
+                || *start > 0 && parameter.default.as_ref().is_some_and(|default| list.contains(default))
                 || description.split(" or ").skip(1).any(after_or))
             && list.iter().all(|value| {
                 (is_named_closed || is_literal(value))
@@ -167,7 +168,11 @@ pub fn read_value_facts(parameter: &mut Parameter) {
     if parameter.default.is_none() {
         parameter.default = stated_default(&parameter.description);
     }
-    if parameter.choices.is_empty() && parameter.kind == ValueKind::Text {
+    // In `--add <x> --as a|b`, the values are those of the next flag.
+    if parameter.choices.is_empty()
+        && parameter.kind == ValueKind::Text
+        && !parameter.description.starts_with('-')
+    {
         parameter.choices = listed_choices(&parameter.description);
         if parameter.choices.is_empty() {
             parameter.choices = own_list(parameter);

@@ -56,13 +56,20 @@ pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
     for _ in 0..MAX_TERM_TOKENS {
         let Some((token, after)) = next_token(rest, ",") else { break };
         let new_cell = rest.starts_with("  ");
-        let unwrapped = enclosed(token).filter(|(open, _)| *open == '[').map_or(token, |(_, inner)| inner);
+        let unwrapped = match enclosed(token) {
+            Some(('[', inner)) => inner,
+            Some(('(', inner)) if !new_cell => {
+                inner.strip_prefix("or ").filter(|flag| flag.starts_with('-')).unwrap_or(token)
+            }
+            _ => token,
+        };
         // A description may open with another flag's name.
         let opens_description =
             new_cell && !ends_cell(after) && !after.starts_with(',') && !after.starts_with(" <");
         let spellings = unwrapped.trim_end_matches(':').replace("|-", " -").replace("/-", " -");
+        let is_next_flag = has_value && token.starts_with("--") && rest.starts_with(" --");
         if token.starts_with('-')
-            && opens_description
+            && (opens_description || is_next_flag)
             && parameter.flag.as_ref().is_some_and(|flag| flag.len() > 2)
         {
             break;

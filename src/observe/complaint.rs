@@ -106,11 +106,12 @@ impl Observation {
         if let Some(message) = self.error_field(&["message", "error", "detail"]) {
             return head(message).to_owned();
         }
-        let lines: Vec<&str> = self
-            .prose()
-            .lines()
-            .filter(|line| line.starts_with(|c: char| !c.is_whitespace()) && !opens_usage(line))
-            .collect();
+        let lines = || self.prose().lines().filter(|line| !line.trim().is_empty());
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        // Some loggers indent every line.
+        let margin = lines().map(indent).min().unwrap_or_default();
+        let at_margin = lines().filter(|line| indent(line) == margin).map(str::trim_start);
+        let lines = Vec::from_iter(at_margin.filter(|line| !opens_usage(line)));
         // A parser puts the cause first, a traceback puts it last, and Node puts it in between.
         let cause = lines.iter().rposition(|line| names_a_cause(line));
         let is_kept = |place: usize| place < 3 || place + 2 >= lines.len() || Some(place) == cause;

@@ -15,6 +15,15 @@ pub fn content<'a>(state: &'a State, path: &str) -> Option<&'a [u8]> {
     }
 }
 
+/// Whether a file or a folder lies at the path.
+pub fn exists(state: &State, path: &str) -> bool {
+    let mut later = state.entries().range(format!("{path}/")..);
+    state.entries().contains_key(path)
+        || later
+            .next()
+            .is_some_and(|(known, _)| known.strip_prefix(path).is_some_and(|rest| rest.starts_with('/')))
+}
+
 /// Whether a file of the tool's data holds the text, or is named after it. What stands at that very
 /// path does not count.
 pub fn holds(state: &State, text: &str) -> bool {
@@ -39,9 +48,13 @@ fn is_scratch(path: &str) -> bool {
 }
 
 impl Observation {
-    /// The files that the run made, changed or removed, logs and caches aside.
+    /// The files that the run made, changed or removed, logs and caches aside. A new mode alone is no change.
     pub fn changed_files(&self) -> Vec<&str> {
-        self.written_files().into_iter().filter(|path| !is_scratch(path)).collect()
+        let is_same = |path: &str| {
+            content(&self.request.state, path)
+                .is_some_and(|old| content(&self.outcome.state, path) == Some(old))
+        };
+        self.written_files().into_iter().filter(|path| !is_scratch(path) && !is_same(path)).collect()
     }
 
     pub fn written_files(&self) -> Vec<&str> {

@@ -125,3 +125,10 @@ fn a_table_of_commands_that_cannot_be_read_leaves_the_surface_unknown() {
     );
     assert!(one_page("Usage: tool COMMAND\n\nRuns it slowly.\n").known);
 }
+
+#[test]
+fn a_bracketed_list_with_the_default_is_closed_and_a_long_name_may_follow_or() {
+    let help = "Usage: tool [options]\n\nOptions:\n  --by <key>  Order [age, size] (default \"age\")\n  \
+        -w (or --wet)  Water it\n  --add <bed> --as herb|tree\n";
+    assert_eq!(outline(&one_page(help)), ["--by{age,size}=age --wet,-w:Switch --add"]);
+}

@@ -5,6 +5,7 @@ mod chains;
 #[path = "../common/mod.rs"]
 mod common;
 mod destruction;
+mod paths;
 mod readings;
 mod repairs;
 
@@ -54,6 +55,26 @@ fn keeper(commands: &[String], cases: &str) -> Tool {
         [&[command("add", "Add one", &["--name"]), command("list", "List all", &[])], commands].concat();
     let add = r#"'add --name '*) [ $# = 3 ] || fail 2 USAGE 'unknown option'; echo "$3" >> "$store"; echo "{\"id\":\"$3\"}";;"#;
     declared(&all.join(","), &format!("{cases}\n{add}"))
+}
+
+/// A tool with this help, and `cases` on "$*". `no TEXT` fails with that text.
+fn prose(help: &str, cases: &str) -> Tool {
+    tool(&format!(
+        r#"no() {{ echo "$1" >&2; exit 1; }}
+case "$*" in
+--help) cat <<'END'
+{help}
+END
+;;
+*--help|*-h|help*) no 'unknown option';;
+{cases}
+*) no "unknown command $1";;
+esac"#
+    ))
+}
+
+fn listing(rows: &[&str]) -> String {
+    format!("Usage: tool COMMAND\n\nCommands:\n  {}", rows.join("\n  "))
 }
 
 /// The working call of each command, or `-` where none was found.

@@ -2,7 +2,7 @@
 
 use cli_audit::terms::Status;
 
-use crate::{assert_status, command, declared, keeper, tool};
+use crate::{assert_status, calls, command, declared, keeper, listing, prose, tool};
 
 #[test]
 fn a_vague_code_is_read_by_its_exit_status() {
@@ -84,4 +84,24 @@ fn a_code_may_say_that_an_optional_flag_is_missing() {
     let entry = command("plan", "Plan", &[r#"{"name":"--due","type":"string","required":false}"#]);
     let cases = "plan) fail 2 E_REQUIRED 'no --due'  ;; 'plan --due '*) echo '{}';;";
     assert_status(&declared(&entry, cases), "D7", Status::Fail);
+}
+
+#[test]
+fn an_error_on_stdout_is_known_behind_a_logger_s_prefix() {
+    let cases = "--zz*) echo 'Wrong usage. flag was never heard of: -z'; no '10:00 fatal flag was never heard of: -z';; '') echo ok;;";
+    assert_status(&prose("Usage: tool", cases), "E2", Status::Fail);
+}
+
+#[test]
+fn a_silent_read_of_data_is_no_prompt_for_a_credential() {
+    let tool = |error| prose("Usage: tool [--password TEXT]", &format!("*) read -r _; no '{error}';;"));
+    assert_status(&tool("Bad data"), "I9", Status::Pass);
+    assert_status(&tool("Bad password"), "I9", Status::Fail);
+}
+
+#[test]
+fn help_is_called_bare_whatever_its_usage_says() {
+    let help = listing(&["sow             Sow it", "help <command>  Explain one"]);
+    let tool = tool(&format!("case $* in --help|help) echo '{help}';; sow) echo ok;; *) exit 2;; esac"));
+    assert_eq!(calls(&tool), ["", ""]);
 }

@@ -2,28 +2,7 @@
 
 use cli_audit::terms::Status;
 
-use crate::common::Tool;
-use crate::{assert_status, calls, narrowed, tool};
-
-/// A tool with this help, and `cases` on "$*". `no TEXT` fails with that text.
-fn prose(help: &str, cases: &str) -> Tool {
-    tool(&format!(
-        r#"no() {{ echo "$1" >&2; exit 1; }}
-case "$*" in
---help) cat <<'END'
-{help}
-END
-;;
-*--help|*-h|help*) no 'unknown option';;
-{cases}
-*) no "unknown command $1";;
-esac"#
-    ))
-}
-
-fn listing(rows: &[&str]) -> String {
-    format!("Usage: tool COMMAND\n\nCommands:\n  {}", rows.join("\n  "))
-}
+use crate::{assert_status, calls, listing, narrowed, prose, tool};
 
 #[test]
 fn a_path_becomes_what_the_error_wants_there() {

@@ -38,7 +38,13 @@ pub fn plant_missed_path(command: &mut Learned, clue: &Clue) -> bool {
 pub fn replant_blamed_path(command: &mut Learned, clue: &Clue) -> bool {
     let Some(index) = clue.blamed(command) else { return false };
     let (words, sort) = (&WORDS.errors, command.params[index].sort);
+    // "The folder x does not exist", said of a file that is there.
+    let misses_a_folder = clue.class == Class::NotFound
+        && matches!(command.call.value(index), Some(Val::File { .. }))
+        && words.wants_folder.occur_in(&clue.plain)
+        && !words.absent_file.occur_in(&clue.plain);
     let other_sort = match sort {
+        Sort::File if misses_a_folder => Some(Sort::Folder),
         Sort::Text | Sort::File if words.not_a_folder.occur_in(&clue.plain) => Some(Sort::Folder),
         Sort::Folder if words.not_a_file.occur_in(&clue.plain) => Some(Sort::File),
         _ => None,

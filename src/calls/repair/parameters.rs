@@ -82,6 +82,7 @@ pub fn add_operand(command: &mut Learned, clue: &Clue) -> bool {
     let operand = command.unused_params().find(|&index| command.params[index].is_positional());
     let Some(index) = operand else { return false };
     command.params[index].needed = clue.class == Class::Usage;
+    command.reads_stdin &= !(clue.class == Class::Usage && command.params[index].is_path());
     command.add(index);
     true
 }

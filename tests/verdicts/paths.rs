@@ -1,0 +1,38 @@
+//! Calls that work on files and folders.
+
+use cli_audit::terms::Status;
+
+use crate::{assert_status, calls, listing, prose, tool};
+
+#[test]
+fn a_file_gives_way_to_the_folder_that_an_error_misses() {
+    let cases = r#"'') no 'accepts 1 arg(s), received 0';; *) [ -d "$1" ] || no "Directory $1 does not exist"; echo ok;;"#;
+    let tool = prose("Usage: tool [PATH]", cases);
+    assert_eq!(calls(&tool), ["samplepath-dir"]);
+    assert_status(&tool, "C6", Status::Pass);
+}
+
+#[test]
+fn the_folder_that_init_made_is_given_to_the_other_commands() {
+    let help = listing(&["init --store <FILE>   Start one", "count --from <FILE>  Count it"]);
+    let cases = r#"'init --store '*) [ -e "$3" ] && no "   ! $3 already exists"; mkdir "$3"; echo 1 > "$3/n";;
+'count --from '*) cat "$3/n";;"#;
+    assert_eq!(calls(&prose(&help, cases)), ["--store samplestore.txt", "--from samplestore.txt"]);
+}
+
+#[test]
+fn a_new_mode_destroys_nothing() {
+    let help = listing(&["add <name>  Add one", "clean       Clean up"]);
+    let cases = r#"'add '*) echo "$2" >> "$store"; echo ok;; clean) chmod 600 "$store"; echo ok;;"#;
+    assert_ne!(crate::verdict(&prose(&help, cases), "S1").status, Status::Fail);
+}
+
+#[test]
+fn a_filter_whose_help_is_on_stderr_is_given_input() {
+    let tool = tool(
+        r#"[ "$1" = --help ] && { echo 'Usage: tool [-x]
+
+It reads standard input.' >&2; exit; }; [ $# = 0 ] || exit 2; tr a b"#,
+    );
+    assert_status(&tool, "C1", Status::Fail);
+}
