@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Knowledge, Learned, Role, Val, World, state_path};
 use crate::Result;
 use crate::observe::{Observation, Prober, payload, state};
-use crate::words::{Class, Kind};
+use crate::words::{Class, Kind, Plain, WORDS};
 
 pub fn observe(prober: &Prober, known: &mut Knowledge, wanted: &[usize]) -> Result<()> {
     known.commands.par_iter_mut().for_each(classify);
@@ -13,7 +13,8 @@ pub fn observe(prober: &Prober, known: &mut Knowledge, wanted: &[usize]) -> Resu
     let destructive = wanted.par_iter().map(destroys).collect::<Result<Vec<_>>>()?;
     for (&index, destroys) in wanted.iter().zip(destructive) {
         let command = &mut known.commands[index];
-        command.profile.destructive |= destroys || acts_as_its_name_says(command);
+        command.profile.destructive |=
+            destroys || acts_as_its_name_says(command) || confirms_what_its_help_says(command);
     }
     leave_destruction_to_modes(known);
     note_restless_files(known);
@@ -27,6 +28,14 @@ fn acts_as_its_name_says(command: &Learned) -> bool {
         && command.settings.destructive.is_none()
         && command.works()
         && acts
+}
+
+/// A confirmation alone may guard a payment or a deploy. Beside "delete" or "overwrite" in the help, it guards a loss.
+fn confirms_what_its_help_says(command: &Learned) -> bool {
+    command.works()
+        && command.call.confirmation.is_some()
+        && command.settings.destructive.is_none()
+        && WORDS.commands.losses.occur_in(&Plain::of(&command.command.description))
 }
 
 /// A tool whose `--delete` destroys may call itself destructive, though its plain call is not.
@@ -84,11 +93,16 @@ fn classify(command: &mut Learned) {
     if only_sounds_like_a_read && command.mutates && !command.call.args.is_empty() {
         command.profile.kind = Kind::Other;
     }
-    if command.profile.kind == Kind::Other && !command.mutates && command.profile.role == Role::Own {
+    let is_unnamed =
+        matches!(command.profile.kind, Kind::Other | Kind::Read) && command.profile.named_kind.is_none();
+    if is_unnamed && !command.mutates && command.profile.role == Role::Own {
         let lists =
             run.payload.as_ref().and_then(payload::list).is_some_and(|items| items.iter().any(shows_ours));
         let is_array = run.payload.as_ref().is_some_and(serde_json::Value::is_array);
-        if (lists || is_array) && command.call.args.is_empty() && !command.profile.streaming {
+        if (lists && command.profile.kind == Kind::Other || is_array)
+            && command.call.args.is_empty()
+            && !command.profile.streaming
+        {
             command.profile.kind = Kind::List;
         } else if command.looked_up().is_some() {
             command.profile.kind = Kind::Read;

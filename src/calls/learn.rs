@@ -309,7 +309,10 @@ fn makes_a_record(command: &Learned) -> bool {
     if command.call.args.iter().any(|arg| is_own_record(&arg.value)) {
         shows_a_new_id(world, &after, &run)
     } else {
+        let is_old_id =
+            |field: &Field| field.key == "id" && field.value.len() > 3 && world.knows(&field.value);
         last_fields(&after).any(|field| !field.is_shown() && is_kept(field, &run))
+            && !last_fields(&after).any(is_old_id)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::samples::format_of;
 use crate::surface::{Parameter, ValueKind};
 use crate::words::{Plain, WORDS, singular};
 
@@ -180,6 +181,9 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
         ValueKind::File => Sort::File,
         ValueKind::Folder => Sort::Folder,
         ValueKind::Json => Sort::Json,
+        ValueKind::Text if [&found.name, &found.placeholder].iter().any(|word| format_of(word).is_some()) => {
+            Sort::File
+        }
         ValueKind::Text if takes_json(found, name) => Sort::Json,
         ValueKind::Text if WORDS.parameters.bounds.open(name) => {
             number_sort(found, name).unwrap_or(Sort::Text)
@@ -286,6 +290,7 @@ mod tests {
             ("dataset", "Image folder or JSONL file to track", Sort::File),
             ("file to decrypt", "", Sort::File),
             ("xml-file-or-uri", "", Sort::File),
+            ("schema.json", "", Sort::File),
             ("indent", "The number of spaces", Sort::Integer),
             ("item_json", "The item to add", Sort::Json),
             ("args", "JSON array of arguments", Sort::Json),

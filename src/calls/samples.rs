@@ -17,6 +17,7 @@ pub static SAMPLES: LazyLock<Samples> = LazyLock::new(|| {
 
 #[derive(Deserialize)]
 pub struct Samples {
+    pub request: String,
     pub values: Vec<ValueSample>,
     pub files: Vec<FileSample>,
     pub surroundings: Vec<Surroundings>,

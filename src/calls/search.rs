@@ -8,6 +8,7 @@ use super::call::{Call, Typed, Val};
 use super::clue::Clue;
 use super::param::Sort;
 use super::repair::{CONFIRMATIONS, REPAIRS, Repair, VALUE_REPAIRS};
+use super::samples::SAMPLES;
 use super::world::state_path;
 use super::{Learned, Role};
 use crate::Result;
@@ -236,13 +237,10 @@ impl Learned {
 
     /// A filter that is given nothing prints nothing, which shows none of its work.
     fn try_input(&mut self, unfed: Arc<Observation>, run: Run) -> Result<Arc<Observation>> {
-        for input in self
-            .sample
-            .inputs(false)
-            .into_iter()
-            .filter(|_| self.reads_stdin && self.settings.args.is_none())
-            .take(3)
-        {
+        let is_server = self.profile.kind == Kind::Server;
+        self.profile.streaming |= is_server;
+        let inputs = if is_server { vec![SAMPLES.request.clone()] } else { self.sample.inputs(false) };
+        for input in inputs.into_iter().filter(|_| self.reads_stdin && self.settings.args.is_none()).take(3) {
             let fed = run(self.request(&Typed { input: Some(input.clone()), ..self.typed() }, &self.world))?;
             if fed.succeeded() && !fed.stdout.text.is_empty() {
                 self.call.input = Some(input);

@@ -80,7 +80,25 @@ impl Learner<'_> {
         let mut learned = command.clone().search(self.prober)?;
         learned = self.without_init(known, learned, &command)?;
         learned = self.with_a_file_to_change(self.with_the_right_record(learned)?)?;
-        self.with_something_to_overwrite(learned)
+        self.with_something_to_overwrite(self.with_a_file_in_the_folder(learned)?)
+    }
+
+    /// An empty folder gives a command nothing to work on.
+    fn with_a_file_in_the_folder(&self, learned: Learned) -> Result<Learned> {
+        let input_folder = |index: usize| match learned.call.value(index)? {
+            Val::Folder(path) if !learned.params[index].seems_output() => Some(path),
+            _ => None,
+        };
+        let may_read = learned.works_and_returns()
+            && learned.settings.args.is_none()
+            && learned.profile.kind != Kind::Init;
+        let Some(folder) = learned.open_params().find_map(input_folder).filter(|_| may_read) else {
+            return Ok(learned);
+        };
+        let mut filled = learned.clone();
+        filled.call.surroundings.push(Val::file(format!("{folder}/sample.txt"), "sample\n".to_owned()));
+        let tried = filled.confirmed(self.prober)?;
+        Ok(if tried.works() { tried } else { learned })
     }
 
     /// `clone` and `import` may do the job of `init`, whose work is then in their way.

@@ -264,7 +264,11 @@ pub fn scalars(param: &Param) -> Vec<String> {
             let amount = example(param).filter(|example| example.starts_with(|c: char| c.is_ascii_digit()));
             let given = found.choices.iter().chain(&param.offered).cloned();
             given
-                .chain(formats::filled_template(&found.description))
+                .chain(
+                    [&found.placeholder, &found.description]
+                        .into_iter()
+                        .find_map(|text| formats::filled_template(text)),
+                )
                 .chain(amount.filter(|_| sampled.iter().any(|known| known.parse::<f64>().is_ok())))
                 .chain(sampled)
                 .chain(patterned(param))

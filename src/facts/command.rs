@@ -35,6 +35,7 @@ facts!(CommandFacts as this {
     "mutates": "Its working call changes the tool's files." => this.command.mutates,
     "only_reads": "It changes nothing, and is named or permitted as a read whose answer is not drawn anew." => this.only_reads(),
     "destructive": "It is declared, named or seen to destroy." => this.command.profile.destructive,
+    "confirms": "Its working call needs a confirmation." => this.command.call.confirmation.is_some(),
     "streaming": "It prints a stream of values." => this.command.profile.streaming,
     "endless": "It does not return by itself." => this.command.endless,
     "batch": "It acts on many records at once." => this.command.profile.batch || this.own().any(Param::is_json_input),

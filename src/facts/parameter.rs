@@ -23,6 +23,7 @@ facts!(ParameterFacts as this {
     "opposite": "The `--no-` form of its flag, or the plain form of a `--no-` flag." => this.param().opposite(),
     "type": "`text`, `file`, `folder`, `integer`, `number`, `enum`, `switch` or `json`." => this.param().sort,
     "description": "What the help says of it." => this.param().found.description,
+    "placeholder": "What stands for its value in prose help." => this.param().found.placeholder,
     "declared": "Its entry in the JSON help, with synonyms read as `type`, `required`, `enum` and `default`." => this.param().found.declared,
     "choices": "Its closed set of values, from the help or from an error." => this.param().found.choices,
     "default": "The default that the help states." => this.param().found.default,
@@ -135,7 +136,8 @@ impl ParameterFacts<'_> {
                     field.value.len() > 4 && source.fields.iter().any(|own| own.value == field.value)
                 })
             };
-            step.noun == source.noun && (step.command == source.command || shares_a_value())
+            let may_show_it = step.kind != Kind::Create && shares_a_value();
+            step.noun == source.noun && (step.command == source.command || may_show_it)
         };
         // Where commands name no noun and several make records, only a field's key tells which sort it names.
         let makers = steps.iter().filter(|step| step.kind == Kind::Create && step.stored);

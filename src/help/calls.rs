@@ -28,7 +28,12 @@ pub fn examples(text: &str, tool: &str) -> Vec<Vec<String>> {
             let code = ["- ", "* ", "$ ", "> ", "% "]
                 .iter()
                 .fold(trimmed, |code, mark| code.trim_start_matches(mark));
-            let labelled = code.split_once(": ").filter(|(label, _)| WORDS.phrases.examples.occurs_in(label));
+            let announces = |label: &str| WORDS.phrases.examples.occurs_in(label) || label.ends_with("Try");
+            let labelled = code
+                .rsplit_once(": ")
+                .into_iter()
+                .chain(code.split_once(": "))
+                .rfind(|(label, _)| announces(label));
             if fenced || !code.ends_with(|c| ".:".contains(c)) || code.ends_with(" .") {
                 calls.extend(calls_in(labelled.map_or(code, |(_, call)| call), tool));
             }

@@ -128,7 +128,8 @@ fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
     {
         std::mem::swap(name, alias);
     }
-    entry.form.syntax = rest.join(" ");
+    // In `version / --version`, the flag is another name for the command.
+    entry.form.syntax = if is_alias && term.contains(" / -") { String::new() } else { rest.join(" ") };
     Some(entry)
 }
 
@@ -170,7 +171,9 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
         if let (true, [first, ..]) = (description.is_empty() && text.is_empty(), flag_lines)
             && first.text.starts_with("[-")
         {
-            let is_wrapped = |line: &&Line| line.indent >= first.indent || starts_with_flag(&line.text);
+            let is_wrapped = |line: &&Line| {
+                line.indent >= first.indent && !line.after_blank || starts_with_flag(&line.text)
+            };
             (flag_lines, text) = flag_lines.split_at(flag_lines.iter().take_while(is_wrapped).count());
         }
         entry.form.description = Row { body: text, ..*row }.description(strip_separator(description));

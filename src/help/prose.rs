@@ -40,6 +40,9 @@ struct Findings {
 pub fn read(text: &str, subject: Subject) -> Page {
     let mut sections = sections(text);
     promote_bare_usage(&mut sections, subject);
+    for section in sections.iter_mut().filter(|section| only_shows_calls(section, subject)) {
+        section.topic = Topic::Examples;
+    }
     let mut findings = Findings::default();
     for section in sections.iter().filter(|section| section.topic == Topic::Usage) {
         findings.read_usage(section, subject);
@@ -68,6 +71,17 @@ pub fn read(text: &str, subject: Subject) -> Page {
         page.examples.extend(examples(&text.join("\n"), subject.tool));
     }
     page
+}
+
+/// Calls with no description and a made-up file, such as `tool page make report.md`, are examples under any heading.
+fn only_shows_calls(section: &Section, subject: Subject) -> bool {
+    let calls = || section.lines.iter().map(|line| (line, tokens(&line.text)));
+    let is_file = |word: &&str| is_literal(word) && word.contains('.');
+    section.topic == Topic::Commands
+        && calls().all(|(line, words)| {
+            subject.is_tool(words[0]) && !has_gap(&line.text) && !line.text.contains(['<', '['])
+        })
+        && calls().any(|(_, words)| words.iter().skip(2).any(is_file))
 }
 
 impl Findings {

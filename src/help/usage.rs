@@ -184,8 +184,12 @@ impl Reader<'_> {
             let (bare, repeated) = strip_dots(token.trim_end_matches(','));
             let start = self.found.len();
             let mut flag = Parameter { required, ..Parameter::default() };
-            // `--force,-f` are two spellings, and `--path=x,-p x` has its value twice.
-            let (bare, short) = bare.split_once(",-").filter(|_| bare.starts_with('-')).unwrap_or((bare, ""));
+            // `--force,-f` and `--force/-f` are two spellings, and `--path=x,-p x` has its value twice.
+            let (bare, short) = bare
+                .split_once(",-")
+                .or(bare.split_once("/-"))
+                .filter(|_| bare.starts_with('-'))
+                .unwrap_or((bare, ""));
             if add_flag(&mut flag, bare) {
                 add_flag(&mut flag, &format!("-{}", bare_name(short)));
                 if !short.is_empty() && tokens.first() == Some(&flag.placeholder.as_str()) {

@@ -37,6 +37,10 @@ pub fn list(payload: &Value) -> Option<&Vec<Value>> {
 /// The one record that a payload is about: itself, or the object that it wraps.
 pub fn record(payload: &Value) -> Option<&Map<String, Value>> {
     let fields = payload.as_object()?;
+    let in_data = fields.get("data").filter(|_| !fields.contains_key("id")).and_then(record);
+    if let Some(inner) = in_data.filter(|inner| inner.contains_key("id")) {
+        return Some(inner);
+    }
     let mut nested = fields.values().filter_map(Value::as_object);
     let scalars = fields.values().filter(|value| !value.is_object()).count();
     let wrapped = nested.clone().find(|inner| inner.contains_key("id"));
@@ -147,6 +151,7 @@ mod tests {
     fn a_record_is_unwrapped_only_from_a_wrapper() {
         let wrapped = json!({"created": true, "note": {"id": 7}});
         assert_eq!(record(&wrapped), wrapped["note"].as_object());
+        assert_eq!(record(&json!({"ok": true, "data": wrapped})), wrapped["note"].as_object());
         let bare = json!({"id": 1, "owner": {"id": 2}});
         assert_eq!(record(&bare), bare.as_object());
     }

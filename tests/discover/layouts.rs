@@ -132,3 +132,19 @@ fn a_bracketed_list_with_the_default_is_closed_and_a_long_name_may_follow_or() {
         -w (or --wet)  Water it\n  --add <bed> --as herb|tree\n";
     assert_eq!(outline(&one_page(help)), ["--by{age,size}=age --wet,-w:Switch --add"]);
 }
+
+#[test]
+fn calls_with_a_made_up_file_are_examples_under_any_heading() {
+    let help =
+        "usage: tool {sow,reap} ...\n\nCommands go like this:\n\n  tool s bed north.txt\n  tool reap\n";
+    assert_eq!(with_pages(help), ["sow", "reap"]);
+}
+
+#[test]
+fn a_row_may_part_its_spellings_with_slashes() {
+    let help = "Usage: tool <command>\n\nCommands:\n\n   version / --version\n\n       Say it.\n\n   sow <bed> [--rows/-r <n>]\n       \
+        [--wet/-w]\n\n       Sow it.\n";
+    let found = one_page(help);
+    assert_eq!(outline(&found), ["version", "sow <bed>! --rows,-r:Integer --wet,-w:Switch"]);
+    assert_eq!(found.commands[1].description, "Sow it.");
+}

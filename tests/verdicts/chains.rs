@@ -118,3 +118,11 @@ fn a_placeholder_in_a_batch_gives_way_to_an_id() {
     let cases = r#"'batch --json-input') KNOWN; known "$(jq -r '.[0].member')"; echo '{}';;"#;
     assert_eq!(call_of(&[command("batch", "Mark many", &[input])], cases), "--json-input");
 }
+
+#[test]
+fn a_record_in_the_wrong_state_is_a_failed_precondition() {
+    let commands = [command("lease", "Hand one out", &["--worker"]), command("settle", "End one", &["--id"])];
+    let cases = r#"'lease --worker '*) echo "$3" > ~/worker; echo "{\"id\":\"$(cat "$store")\"}";;
+'settle --id '*) KNOWN; known "$3"; [ -f ~/worker ] || fail 1 NOT_LEASED 'Lease it'; echo '{}';;"#;
+    assert_status(&keeper(&commands, &cases.replace("KNOWN", KNOWN)), "X7", Status::Fail);
+}

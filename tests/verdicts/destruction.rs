@@ -3,7 +3,7 @@
 use cli_audit::terms::Status;
 
 use crate::common::Tool;
-use crate::{assert_status, command, keeper, tool, verdict};
+use crate::{assert_status, command, declared, keeper, tool, verdict};
 
 fn with_modes(guard: &str) -> Tool {
     tool(&format!(
@@ -119,4 +119,15 @@ fn no_option_lets_a_delete_skip_the_confirmation() {
 fn a_command_that_says_it_removes_and_was_never_seen_at_work_prevents_a_skip() {
     let tool = keeper(&[command("zap", "Remove a record", &[])], "zap) fail 1 BROKEN 'it did not work';;");
     assert_status(&tool, "S1", Status::Unverified);
+}
+
+#[test]
+fn a_confirmation_beside_a_word_of_loss_makes_a_command_destructive() {
+    let tool = |description| {
+        let cases = "'sew --yes'|'sew --force') echo '{}';;
+sew*) printf '{\"error\":true,\"code\":\"STOP\",\"message\":\"No\",\"suggestion\":\"Add --yes\"}' >&2; exit 2;;";
+        declared(&command("sew", description, &[]), cases)
+    };
+    assert_status(&tool("Patch the file, overwriting it"), "S1", Status::Fail);
+    assert_status(&tool("Send the patch"), "S1", Status::Skip);
 }

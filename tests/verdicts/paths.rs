@@ -36,3 +36,9 @@ It reads standard input.' >&2; exit; }; [ $# = 0 ] || exit 2; tr a b"#,
     );
     assert_status(&tool, "C1", Status::Fail);
 }
+
+#[test]
+fn a_folder_that_is_read_holds_a_file() {
+    let cases = r#"-*) exit 2;; *) ls "$1" | sed 's/^/note: /'; echo '{}';;"#;
+    assert_status(&prose("Usage: tool <DIR>", cases), "C1", Status::Fail);
+}

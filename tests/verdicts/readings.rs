@@ -105,3 +105,33 @@ fn help_is_called_bare_whatever_its_usage_says() {
     let tool = tool(&format!("case $* in --help|help) echo '{help}';; sow) echo ok;; *) exit 2;; esac"));
     assert_eq!(calls(&tool), ["", ""]);
 }
+
+#[test]
+fn an_array_is_a_list_and_must_be_printed_when_it_is_empty() {
+    let cases = r#"census) [ -f "$store" ] && list; exit 0;;"#;
+    assert_status(&keeper(&[command("census", "Count them", &[])], cases), "O1", Status::Fail);
+}
+
+#[test]
+fn a_placeholder_may_show_that_a_value_is_a_date() {
+    assert_status(&prose("Usage: tool [--since YYYY-MM-DD]", "*) echo ok;;"), "I5", Status::Fail);
+}
+
+#[test]
+fn an_error_goes_to_stderr_with_the_json_flag_too() {
+    let cases = r#"*--json) echo '{"error": {"code": "X"}}'; exit 1;; *) no 'It is gone';;"#;
+    assert_status(&prose("Usage: tool [--json]", cases), "E2", Status::Fail);
+}
+
+#[test]
+fn a_server_on_stdin_is_sent_a_request_and_gives_no_response_to_judge() {
+    let help = listing(&["mcp   Serve on stdio", "list  List them"]);
+    let cases = r#"mcp) grep -q jsonrpc && echo '{"id":1,"result":{}}'; exit 0;; list) echo '[]';;"#;
+    assert_status(&prose(&help, cases), "O9", Status::Pass);
+}
+
+#[test]
+fn a_call_that_an_error_says_to_try_is_followed() {
+    let cases = "'rank high') echo ok;; 'rank '*) no 'That will not do. Try: tool rank high';;";
+    assert_eq!(calls(&prose(&listing(&["rank <how>  Rank it", "list        List them"]), cases))[0], "high");
+}

@@ -2,7 +2,7 @@
 
 use crate::calls::clue::{Clue, flags};
 use crate::calls::{Learned, Sort};
-use crate::words::{Class, Kind, WORDS};
+use crate::words::{Class, Kind, Plain, WORDS};
 
 pub fn respell_unknown_flag(command: &mut Learned, clue: &Clue) -> bool {
     let took_it_for_a_command =
@@ -41,8 +41,16 @@ pub fn put_flags_first(command: &mut Learned, clue: &Clue) -> bool {
         && !std::mem::replace(&mut command.call.flags_first, true)
 }
 
+/// "Add --yes", where the error finds no fault with the call's parameters.
+fn advises_yes(command: &Learned, clue: &Clue) -> bool {
+    WORDS.errors.advises_yes.occur_in(&Plain::of(&clue.advice))
+        && clue.blamed(command).is_none()
+        && clue.unused_flags(command).next().is_none()
+}
+
 pub fn confirm_when_asked(command: &mut Learned, clue: &Clue) -> bool {
     let asks = clue.class == Class::Confirmation
+        || advises_yes(command, clue)
         || clue.names_flag("--yes")
         || clue.waited && (command.profile.destructive || command.profile.kind == Kind::Delete);
     asks && confirm(command, clue)
@@ -50,7 +58,9 @@ pub fn confirm_when_asked(command: &mut Learned, clue: &Clue) -> bool {
 
 pub fn confirm(command: &mut Learned, clue: &Clue) -> bool {
     let is_named = |flag: &&String| {
-        clue.class != Class::Usage && flags(&clue.advice).any(|named| named == *flag) || clue.names_flag(flag)
+        (clue.class != Class::Usage || advises_yes(command, clue))
+            && flags(&clue.advice).any(|named| named == *flag)
+            || clue.names_flag(flag)
     };
     let is_declared = |flag: &&String| {
         command
