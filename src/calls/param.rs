@@ -181,7 +181,7 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
         ValueKind::File => Sort::File,
         ValueKind::Folder => Sort::Folder,
         ValueKind::Json => Sort::Json,
-        ValueKind::Text if [&found.name, &found.placeholder].iter().any(|word| format_of(word).is_some()) => {
+        ValueKind::Text if looks_like_a_file(&found.name) || looks_like_a_file(&found.placeholder) => {
             Sort::File
         }
         ValueKind::Text if takes_json(found, name) => Sort::Json,
@@ -190,6 +190,12 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
         }
         ValueKind::Text => path_sort(found, name).or_else(|| number_sort(found, name)).unwrap_or(Sort::Text),
     }
+}
+
+/// As `schema.json` and `filename.rrd` are.
+fn looks_like_a_file(word: &str) -> bool {
+    format_of(word).is_some()
+        || word.split_once('.').is_some_and(|(stem, _)| WORDS.parameters.files.has(stem))
 }
 
 fn points_into_data(found: &Parameter, name: &Plain) -> bool {

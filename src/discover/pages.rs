@@ -163,7 +163,10 @@ impl Asker<'_> {
     fn behind_listing_command(&self, mut root: Root) -> Result<Root> {
         if root.page.children.iter().all(|child| child.doubtful.is_some()) {
             let text = self.answer(&root.args, &[])?.text().to_ascii_lowercase();
-            let is_named = |call: &&str| text.contains(&format!("{} {call}", self.tool));
+            let is_named = |call: &&str| {
+                text.contains(&format!("{} {call}", self.tool))
+                    || call.starts_with('-') && text.contains(call)
+            };
             if let Some(call) = WORDS.commands.listings.iter().find(is_named) {
                 let page = self.answer(&[], &Vec::from_iter(call.split(' ')))?.page(self.subject(&[]));
                 let listed = page.unwrap_or_default().children;

@@ -3,11 +3,12 @@
 use super::Subject;
 use super::layout::{Line, Section, Topic, has_gap, split_columns, starts_with_flag};
 use super::syntax::{is_capitals, is_literal, tokens};
+use super::usage::after_words;
 
 /// Some pages open with their usage line, and give it no heading.
 pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
     if sections.iter().any(|section| section.topic == Topic::Usage) {
-        return;
+        return promote_own_usage(sections, subject);
     }
     let is_usage = |text: &&String| {
         let all = tokens(split_columns(text).0);
@@ -34,6 +35,29 @@ pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
     }
 }
 
+/// A command's page may repeat the root's usage line, and give its own further down.
+fn promote_own_usage(sections: &mut Vec<Section>, subject: Subject) {
+    let of_topic = |topic| sections.iter().filter(move |section| section.topic == topic);
+    if of_topic(Topic::Usage)
+        .flat_map(|section| &section.lines)
+        .any(|line| after_words(&line.text, subject).is_some())
+    {
+        return;
+    }
+    let is_own = |line: &Line| {
+        let all = tokens(&line.text);
+        subject.is_tool(all[0])
+            && all[1..].iter().take(subject.words.len()).eq(subject.words)
+            && line.text.contains(['[', '<'])
+    };
+    let own = of_topic(Topic::Other).find_map(|section| {
+        let (first, rest) = section.lines[section.lines.iter().position(is_own)?..].split_first()?;
+        let wrapped = rest.iter().take_while(|line| line.indent > first.indent && !line.after_blank);
+        Some(Vec::from_iter([first].into_iter().chain(wrapped).cloned()))
+    });
+    sections.extend(own.map(|lines| Section { topic: Topic::Usage, lines, ..Section::default() }));
+}
+
 /// The page's first sentence that is neither a heading nor a call.
 pub fn description(sections: &[Section], subject: Subject) -> String {
     let is_text = |text: &&String| {
@@ -46,7 +70,11 @@ pub fn description(sections: &[Section], subject: Subject) -> String {
     };
     let opening = sections
         .iter()
-        .take_while(|section| !matches!(section.topic, Topic::Flags | Topic::Commands | Topic::Operands));
+        .take_while(|section| !matches!(section.topic, Topic::Flags | Topic::Commands | Topic::Operands))
+        .take_while(|section| {
+            !section.heading.ends_with(':')
+                || !section.lines.first().is_some_and(|line| starts_with_flag(&line.text))
+        });
     let titled = sections.iter().filter(|section| section.topic == Topic::Description);
     let mut candidates =
         opening.filter(|section| section.topic == Topic::Other).chain(titled).flat_map(|section| {

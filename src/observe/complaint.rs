@@ -142,7 +142,13 @@ impl Observation {
     /// It only printed how to call it.
     pub fn shows_usage(&self) -> bool {
         let text = if self.stdout.text.is_empty() { &self.stderr.text } else { &self.stdout.text };
-        text.trim_start().split_once(':').is_some_and(|(label, _)| !label.contains(' ') && opens_usage(label))
+        let is_usage = |line: &str| {
+            line.split_once(':').is_some_and(|(label, _)| !label.contains(' ') && opens_usage(label))
+        };
+        let mut lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty());
+        // Below a banner, only brackets tell it from "Usage: 45%".
+        lines.next().is_some_and(is_usage)
+            || lines.take(3).any(|line| is_usage(line) && line.contains(['[', '<']))
     }
 
     /// All that the tool says about the error and how to mend it.
@@ -196,8 +202,16 @@ impl Observation {
             return format!("{status}, {code}");
         }
         let message = self.message();
+        let is_in = |word: &str, arg: &String| match arg.starts_with('-') {
+            true => arg.trim_start_matches('-') == word,
+            // A long value may be quoted in part.
+            false => {
+                word.len() > 10 && arg.contains(word)
+                    || arg.split(|c: char| !c.is_alphabetic()).any(|part| part == word)
+            }
+        };
         let is_own_word = |word: &&str| {
-            word.chars().all(char::is_alphabetic) && !self.request.args.iter().any(|arg| arg.contains(word))
+            word.chars().all(char::is_alphabetic) && !self.request.args.iter().any(|arg| is_in(word, arg))
         };
         let words = message.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         format!("{status}, {}", words.filter(is_own_word).collect::<Vec<_>>().join(" "))

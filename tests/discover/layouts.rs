@@ -148,3 +148,34 @@ fn a_row_may_part_its_spellings_with_slashes() {
     assert_eq!(outline(&found), ["version", "sow <bed>! --rows,-r:Integer --wet,-w:Switch"]);
     assert_eq!(found.commands[1].description, "Sow it.");
 }
+
+#[test]
+fn a_flag_may_list_the_commands() {
+    let found = surface(&[
+        ("--help", 0, "Usage: tool [options] command\n\nOptions:\n  --commands  Show them\n"),
+        ("--commands", 0, " sow   Sow it.\n reap  Reap it.\n"),
+        ("sow --help", 0, "Usage: sow bed\n"),
+        ("reap --help", 0, "Usage: reap bed\n"),
+    ]);
+    assert_eq!(names(&found), ["sow", "reap"]);
+}
+
+#[test]
+fn a_command_s_usage_may_stand_below_that_of_the_root() {
+    let root = "Usage: tool [options] command\n";
+    let found = surface(&[
+        ("--help", 0, &format!("{root}Commands: sow, reap\n")),
+        (
+            "sow --help",
+            0,
+            &format!("{root}* sow - Sow it\n\n    tool sow bed [--wet]\n        [--rows <n>]\n"),
+        ),
+    ]);
+    assert_eq!(outline(&found)[0], "sow <bed>! --rows:Integer --wet:Switch");
+}
+
+#[test]
+fn text_among_the_flags_is_no_description() {
+    let help = "usage: tool [<arguments>]\nThey can be any of these:\n--wet  Water it\n\nMail the gardener about bugs.\n";
+    assert_eq!(one_page(help).commands[0].description, "");
+}

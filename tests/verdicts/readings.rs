@@ -135,3 +135,15 @@ fn a_call_that_an_error_says_to_try_is_followed() {
     let cases = "'rank high') echo ok;; 'rank '*) no 'That will not do. Try: tool rank high';;";
     assert_eq!(calls(&prose(&listing(&["rank <how>  Rank it", "list        List them"]), cases))[0], "high");
 }
+
+#[test]
+fn two_refusals_of_an_unknown_flag_are_alike() {
+    let cases = r#"''|--wet) echo ok;; *) no "tool: oops, unknown thing '$1'";;"#;
+    assert_status(&prose("Usage: tool [--wet]", cases), "I6", Status::Fail);
+}
+
+#[test]
+fn a_usage_line_below_a_banner_is_no_work() {
+    let tool = |line| prose("Usage: tool", &format!("'') echo 'Tool 1.0'; echo '{line}';;"));
+    assert_eq!([calls(&tool("Usage: tool [bed]")), calls(&tool("Usage: 45%"))], [["-"], [""]]);
+}
