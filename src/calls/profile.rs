@@ -77,6 +77,11 @@ impl Profile {
             && name.words().count() == 1
             && !command.parameters.iter().any(|parameter| parameter.required);
         let named_kind = if makes_the_store { Some(Kind::Init) } else { named_kind };
+        // `status`, which "Changes a status", is named for what it acts on.
+        let is_its_object = named_kind == Some(Kind::Read)
+            && described_kind == Some(Kind::Update)
+            && verb.is_some_and(|verb| words.also_nouns.has(verb));
+        let named_kind = named_kind.filter(|_| !is_its_object);
         let kind = named_kind.or(described_kind.filter(is_plain)).unwrap_or(Kind::Other);
         // `branch`, which "Creates a branch", is named for what it makes.
         let is_its_own_noun = kind == Kind::Create
@@ -234,6 +239,7 @@ mod tests {
     #[test]
     fn an_unknown_verb_takes_its_kind_from_the_description() {
         assert_eq!(profile("inventory", "Lists what is in stock").kind, Kind::List);
+        assert_eq!(profile("status", "Change a task's status").kind, Kind::Update);
         assert_eq!(profile("order place", "Use your credit").kind, Kind::Other);
     }
 

@@ -11,7 +11,7 @@ use super::learn::{is_open, lacks_state};
 use super::{Knowledge, Learned, Learner, Role, Sort, Val, World, references, values};
 use crate::Result;
 use crate::observe::{Observation, Request, payload};
-use crate::words::Kind;
+use crate::words::{Kind, Plain};
 
 /// The calls that a walk may make. Prose says less of what is missing, so fewer are of use there.
 const CALLS: usize = 900;
@@ -163,7 +163,9 @@ impl Walk<'_> {
             command.give(*index, Val::Text(choice.clone()));
         }
         if lap == Lap::OtherSorts && command.profile.kind == Kind::Create {
-            other_sorts(&command)
+            let errors =
+                self.stuck.iter().filter_map(|&index| Some(self.tries[index].observation()?.message()));
+            other_sorts(&command, &Plain::of(&Vec::from_iter(errors).join(" ")))
                 .into_iter()
                 .for_each(|(index, choice)| command.give(index, Val::Text(choice)));
         }
@@ -246,7 +248,7 @@ fn moves_of(command: &Learned, lap: Lap) -> Vec<Move> {
         let has_parent = command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_)));
         let times = match lap {
             Lap::First => 1,
-            Lap::OtherSorts if !other_sorts(command).is_empty() => 2,
+            Lap::OtherSorts if !other_sorts(command, &Plain::default()).is_empty() => 2,
             Lap::OtherSorts | Lap::Again => usize::from(has_parent || !command.works()),
         };
         return std::iter::repeat_with(plain).take(times).collect();
@@ -262,13 +264,15 @@ fn moves_of(command: &Learned, lap: Lap) -> Vec<Move> {
     choices.into_iter().map(|choice| Move { choice: Some((index, choice)), ..plain() }).collect()
 }
 
-/// The last value of each closed set, such as the role `manager`.
-fn other_sorts(command: &Learned) -> Vec<(usize, String)> {
+/// For each closed set, the value that a stuck command speaks of, or else the last, such as the role `manager`.
+fn other_sorts(command: &Learned, said: &Plain) -> Vec<(usize, String)> {
     let is_a_sort =
         |index: &usize| command.params[*index].sort == Sort::Enum && !command.params[*index].shapes_output();
-    let last = |index: usize| {
+    let other = |index: usize| {
         let found = &command.params[index].found;
-        Some((index, found.choices.iter().rfind(|choice| Some(*choice) != found.default.as_ref())?.clone()))
+        let mut others = found.choices.iter().filter(|choice| Some(*choice) != found.default.as_ref());
+        let named = others.clone().rfind(|choice| said.contains(&Plain::of(choice)));
+        Some((index, named.or(others.next_back())?.clone()))
     };
-    command.unused_params().chain(command.open_params()).filter(is_a_sort).filter_map(last).collect()
+    command.unused_params().chain(command.open_params()).filter(is_a_sort).filter_map(other).collect()
 }

@@ -91,7 +91,8 @@ impl CommandFacts<'_> {
     }
 
     fn order(&self) -> Option<&'static str> {
-        let [first, .., last] = &self.command.command.words[..] else { return None };
+        let words = Vec::from_iter(self.command.command.words.iter().flat_map(|word| word.split(':')));
+        let [first, .., last] = words[..] else { return None };
         // A verb such as `store` or `status` may well be the noun of `store open`.
         let is_verb = |word: &str| kind_of_verb(word).is_some();
         let leads = |word: &str| is_verb(word) && !WORDS.commands.also_nouns.has(word);

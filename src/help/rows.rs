@@ -154,7 +154,8 @@ pub fn strip_separator(description: &str) -> &str {
 /// The positional parameter that a row describes.
 pub fn operand_row(row: &Row) -> Option<Parameter> {
     let (text, required) = unstarred(row);
-    let (term, mut rest) = split_columns(text);
+    let dashed = text.split_once("> - ").map(|(term, _)| text.split_at(term.len() + 1));
+    let (term, mut rest) = dashed.filter(|_| !has_gap(text)).unwrap_or(split_columns(text));
     let (token, after) = next_token(term, "")?;
     let name = bare_name(token);
     if !(after.is_empty() || strip_dots(after.trim()).1) || !is_name(name) && alternatives(token).is_empty() {

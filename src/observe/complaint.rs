@@ -13,7 +13,8 @@ const READ_LIMIT: usize = 4096;
 pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
     let announces = |line: &str| {
         let label = line.split_once(':').map_or("", |(label, _)| label.trim());
-        ["error", "fatal"].iter().any(|sign| label.eq_ignore_ascii_case(sign))
+        let is_an_exception = label.ends_with("Error") && !label.contains(' ');
+        is_an_exception || ["error", "fatal"].iter().any(|sign| label.eq_ignore_ascii_case(sign))
     };
     let only_complains = || {
         let words = &WORDS.errors;

@@ -179,3 +179,9 @@ fn text_among_the_flags_is_no_description() {
     let help = "usage: tool [<arguments>]\nThey can be any of these:\n--wet  Water it\n\nMail the gardener about bugs.\n";
     assert_eq!(one_page(help).commands[0].description, "");
 }
+
+#[test]
+fn an_operand_s_row_may_have_only_a_dash_before_its_description() {
+    let help = "tool 1.0\n> Keeps beds\n\nARGUMENTS:\n  <bed> - Where to dig\n\nFLAGS:\n  --wet - Water it\n";
+    assert_eq!(outline(&one_page(help)), ["<bed> --wet:Switch"]);
+}

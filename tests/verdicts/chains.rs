@@ -94,7 +94,7 @@ fn an_output_gets_a_name_that_no_earlier_call_took() {
 
 #[test]
 fn a_record_is_made_with_the_role_that_a_command_needs() {
-    let role = r#"{"name":"--role","type":"string","required":true,"enum":["clerk","head"]}"#;
+    let role = r#"{"name":"--role","type":"string","required":true,"enum":["clerk","head","guest"]}"#;
     let commands =
         [command("staff add", "Add one", &["--name", role]), command("approve", "Approve", &["--staff-id"])];
     let cases = r#"'staff add --name '*) echo "$4 $6" >> "$store"; echo "{\"id\":\"$4\"}";;

@@ -147,3 +147,33 @@ fn a_usage_line_below_a_banner_is_no_work() {
     let tool = |line| prose("Usage: tool", &format!("'') echo 'Tool 1.0'; echo '{line}';;"));
     assert_eq!([calls(&tool("Usage: tool [bed]")), calls(&tool("Usage: 45%"))], [["-"], [""]]);
 }
+
+#[test]
+fn the_name_of_an_exception_marks_an_error() {
+    assert_status(
+        &prose("Usage: tool", "*) echo 'SyntaxError: bad soil' >&2; echo done;;"),
+        "X9",
+        Status::Fail,
+    );
+}
+
+#[test]
+fn words_around_a_colon_have_an_order() {
+    let commands = ["bed:list", "add:bed"].map(|name| command(name, "Beds", &[]));
+    assert_status(&declared(&commands.join(","), ""), "N1", Status::Fail);
+}
+
+#[test]
+fn an_optional_parameter_is_given_an_absent_record() {
+    let entry = command("report", "Report", &[r#"{"name":"--member-id","type":"string"}"#]);
+    let cases = r#"report) echo '{}';; 'report --member-id '*) grep -qsxF "$3" "$store" || { echo 'Gone' >&2; exit 20; }; echo '{}';;"#;
+    assert_status(&keeper(&[entry], &format!("*--zz*) fail 2 USAGE no;; {cases}")), "E1", Status::Fail);
+}
+
+#[test]
+fn words_in_place_of_an_empty_list_are_no_array() {
+    let help = listing(&["add <name>  Add one", "list        List them"]);
+    let cases =
+        r#"'add '*) echo "$2" >> "$store"; echo ok;; list) cat "$store" 2>/dev/null || echo 'No beds';;"#;
+    assert_status(&prose(&help, cases), "O5", Status::Fail);
+}
