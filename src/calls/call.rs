@@ -26,6 +26,11 @@ pub enum Val {
 }
 
 impl Val {
+    /// It is a word of our own, which no help, error or record gave.
+    pub fn is_made_up(&self) -> bool {
+        matches!(self, Self::Text(text) if text.starts_with("sample"))
+    }
+
     pub fn file(path: String, content: String) -> Self {
         Self::File { path, content, mode: 0o644 }
     }
@@ -92,6 +97,10 @@ pub struct Typed {
 }
 
 impl Call {
+    pub fn names_a_record(&self) -> bool {
+        self.args.iter().any(|arg| matches!(arg.value, Val::Record(_)))
+    }
+
     /// Reads the arguments of an example or of the config.
     pub fn parse(words: &[String], params: &[Param]) -> Self {
         let mut call = Self::default();

@@ -96,7 +96,7 @@ impl Clue {
     pub fn blamed(&self, command: &Learned) -> Option<usize> {
         let named = |index: &usize| self.names(&command.params[*index]);
         // An example in the error may repeat a value that is already right.
-        let is_made_up = |index: &usize| matches!(command.call.value(*index), Some(Val::Text(text)) if text.starts_with("sample"));
+        let is_made_up = |index: &usize| command.call.value(*index).is_some_and(Val::is_made_up);
         let quoted = self.quoted(command).min_by_key(|index| (!is_made_up(index), !named(index)));
         // "The item must be an object" is about `--item-file`.
         let is_hinted = |index: &usize| {

@@ -11,6 +11,7 @@ mod knowledge;
 mod learn;
 mod modes;
 mod param;
+mod paths;
 mod pattern;
 mod profile;
 mod references;

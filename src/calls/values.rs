@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::call::Val;
 use super::clue::Clue;
 use super::param::{Param, Sort};
-use super::samples::{FileSample, SAMPLES, ValueSample};
-use super::{Learned, formats, pattern, references, state_path};
-use crate::observe::{payload, state};
-use crate::run::WORK;
+use super::paths::{files, folder_for, recorded_folder};
+use super::samples::{SAMPLES, ValueSample};
+use super::{Learned, formats, pattern, references};
+use crate::observe::payload;
 use crate::words::{Class, Kind, Plain, WORDS};
 
 pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
@@ -74,7 +74,7 @@ pub fn candidates(command: &Learned, index: usize) -> Vec<Val> {
 }
 
 fn may_change_a_record(command: &Learned) -> bool {
-    let names_one = command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_)));
+    let names_one = command.call.names_a_record();
     let profile = &command.profile;
     profile.kind == Kind::Update
         || names_one && profile.named_kind.is_none() && matches!(profile.kind, Kind::Other | Kind::Create)
@@ -88,12 +88,6 @@ fn two_in_a_list(command: &Learned, param: &Param) -> Option<String> {
     let second =
         rest.iter().find(|other| other.command == first.command && other.field.key == first.field.key)?;
     Some(format!("{},{}", first.field.value, second.field.value))
-}
-
-/// The folder that an earlier call gave to a parameter of the same name.
-fn recorded_folder(command: &Learned, param: &Param) -> Option<Val> {
-    let folder = Val::Folder(folder_for(param));
-    command.world.steps.iter().any(|step| step.typed.plants.contains(&folder)).then_some(folder)
 }
 
 /// The JSON that the help shows as an example for a parameter.
@@ -134,82 +128,6 @@ pub fn asked_for(clue: &Clue, param: &Param) -> Option<String> {
     let known =
         || SAMPLES.values.iter().find(|sample| sample.errors.occur_in(&clue.plain))?.r#try.first().cloned();
     is_about_format.then(stated).flatten().or_else(known)
-}
-
-/// The files to try for a path, or for text that the tool takes for one.
-pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
-    let found = &param.found;
-    let own = format!(
-        "{} {} {} {}",
-        found.name,
-        found.placeholder,
-        found.description,
-        found.default.as_deref().unwrap_or_default()
-    );
-    let hinted = |text: &str| {
-        let text = Plain::of(text);
-        SAMPLES.files.iter().filter(|sample| sample.words.occur_in(&text)).collect::<Vec<_>>()
-    };
-    let mut formats =
-        [hinted(&own), hinted(&command.command.description), SAMPLES.files.iter().take(3).collect()].concat();
-    let mut seen = std::collections::HashSet::new();
-    formats.retain(|sample| seen.insert(&sample.ending));
-    let name = |sample: &FileSample| format!("{}.{}", word_for(param), sample.ending);
-    // What an earlier call left under that name is likelier to suit than a sample.
-    let planted = formats.iter().flat_map(|sample| {
-        let left = as_it_lies(command, &name(sample));
-        // No file can be planted where a folder is.
-        let is_taken = matches!(left, Some(Val::Text(_)))
-            && state::content(&command.world.state, &state_path(&name(sample))).is_none();
-        let samples =
-            sample.r#try.iter().filter(move |_| !is_taken).map(|content| command.sample.fill(content));
-        left.into_iter().chain(samples.map(|content| Val::file(name(sample), content)))
-    });
-    let free_name = |sample: &FileSample| {
-        let names =
-            (0..9).map(|step| format!("{}.{}", formats::later(&word_for(param), step), sample.ending));
-        names.into_iter().find(|name| !state::exists(&command.world.state, &state_path(name)))
-    };
-    let fresh = formats.iter().take(1).filter_map(|sample| free_name(sample)).map(Val::Text);
-    let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
-    // A command may want the file that another one said it made.
-    let made = command
-        .world
-        .steps
-        .iter()
-        .rev()
-        .filter(|step| step.kind == Kind::Create)
-        .flat_map(|step| &step.fields)
-        .find_map(|field| {
-            let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
-            let is_a_file =
-                field.is_shown() && state::content(&command.world.state, &state_path(path)).is_some();
-            as_it_lies(command, path).filter(|_| is_a_file)
-        });
-    let mut files: Vec<Val> = if writes {
-        fresh.chain(planted).collect()
-    } else {
-        // `restore` takes what `backup` wrote.
-        let output = command.world.latest_output().and_then(|path| as_it_lies(command, path));
-        output
-            .into_iter()
-            .chain(planted.clone().take(1))
-            .chain(made)
-            .chain(planted.skip(1))
-            .chain(fresh)
-            .collect()
-    };
-    files.dedup();
-    files
-}
-
-/// What an earlier call left at the path. A folder, or a file that is not text, cannot be planted again and is only named.
-fn as_it_lies(command: &Learned, path: &str) -> Option<Val> {
-    let (files, place) = (&command.world.state, state_path(path));
-    match state::content(files, &place).map(str::from_utf8) {
-        Some(Ok(text)) if !text.contains('\0') => Some(Val::file(path.to_owned(), text.to_owned())),
-        _ => state::exists(files, &place).then(|| Val::Text(path.to_owned())),
-    }
 }
 
 /// Whether the parameter's name or description calls for a value of some format.
@@ -286,17 +204,13 @@ pub fn scalars(param: &Param) -> Vec<String> {
 }
 
 /// Letters only, so that any validator takes it; and one for each parameter, so that it can be traced.
-fn word_for(param: &Param) -> String {
+pub fn word_for(param: &Param) -> String {
     // A query must match the records that were made.
     if WORDS.parameters.queries.name(&param.name) {
         return "sample".to_owned();
     }
     let letters = param.name.as_str().chars().filter(char::is_ascii_lowercase);
     "sample".chars().chain(letters.take(6)).collect()
-}
-
-fn folder_for(param: &Param) -> String {
-    format!("{}-dir", word_for(param))
 }
 
 /// A value in the format that the parameter's help gives as a regular expression.

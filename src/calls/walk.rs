@@ -45,14 +45,18 @@ struct Walk<'a> {
     most_calls: usize,
 }
 
+/// One of the tool's own commands, whose call the config leaves open.
+fn takes_part(command: &Learned) -> bool {
+    command.profile.role == Role::Own && command.settings.args.is_none()
+}
+
 fn answers_in_json(command: &Learned) -> bool {
     command.observation().is_some_and(|run| run.reported().is_some())
 }
 
 fn lists_nothing(command: &Learned) -> bool {
     let is_empty = |run: Observation| run.payload.as_ref().and_then(payload::list).is_some_and(Vec::is_empty);
-    let is_ours = command.profile.role == Role::Own && command.settings.args.is_none();
-    is_ours
+    takes_part(command)
         && command.profile.kind == Kind::List
         && command.works_and_returns()
         && command.observation().is_some_and(is_empty)
@@ -61,9 +65,8 @@ fn lists_nothing(command: &Learned) -> bool {
 fn may_move_on(command: &Learned) -> bool {
     let writes = || command.observation().is_some_and(|run| !run.changed_files().is_empty());
     matches!(command.profile.kind, Kind::Create | Kind::Update | Kind::Context | Kind::Other)
-        && command.profile.role == Role::Own
+        && takes_part(command)
         && !command.profile.destructive
-        && command.settings.args.is_none()
         && if command.works() { !command.endless && writes() } else { is_open(command) }
 }
 
@@ -71,8 +74,7 @@ impl Learner<'_> {
     /// Looks for a working call of those of `wanted` that have none, with the help of `all`.
     pub(super) fn walk(&self, known: &mut Knowledge, all: &[usize], wanted: &[usize]) -> Result<()> {
         let stuck = known.select(wanted, |command| {
-            let is_ours = command.profile.role == Role::Own && command.settings.args.is_none();
-            is_ours && is_open(command) && (answers_in_json(command) || lacks_state(command))
+            takes_part(command) && is_open(command) && (answers_in_json(command) || lacks_state(command))
         });
         if stuck.is_empty() {
             return Ok(());
@@ -245,7 +247,7 @@ impl Walk<'_> {
 fn moves_of(command: &Learned, lap: Lap) -> Vec<Move> {
     let plain = || Move { command: command.index, choice: None };
     if command.profile.kind == Kind::Create {
-        let has_parent = command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_)));
+        let has_parent = command.call.names_a_record();
         let times = match lap {
             Lap::First => 1,
             Lap::OtherSorts if !other_sorts(command, &Plain::default()).is_empty() => 2,

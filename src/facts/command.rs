@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Tool;
-use crate::calls::{Learned, Param, Role, Sort, Val, declared, kind_of_verb};
+use crate::calls::{Learned, Param, Role, Sort, declared, kind_of_verb};
 use crate::observe::Observation;
 use crate::rules::is_schema;
 use crate::words::{Class, Kind, Plain, WORDS, singular};
@@ -49,7 +49,7 @@ facts!(CommandFacts as this {
     "authenticates": "Its name, a parameter or its answer is about credentials." => this.authenticates(),
     "has_prerequisites": "Its working call comes after other calls." => this.command.world.steps.iter().any(|step| step.stored),
     "follows_a_move": "The last of those moved a record on, or set a context." => this.command.world.before_last_move().is_some(),
-    "names_record": "Its working call names an existing record." => this.command.call.args.iter().any(|arg| matches!(arg.value, Val::Record(_))),
+    "names_record": "Its working call names an existing record." => this.command.call.names_a_record(),
     "topics": "The nouns of its name, parameters and description." => this.command.profile.topics,
     "flags_elsewhere": "The words in the flags of the root and of the other commands, and the topics that they are short for." => this.flags_elsewhere(),
 });

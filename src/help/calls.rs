@@ -1,8 +1,8 @@
 //! Example calls of a tool, in help or in Markdown.
 
 use super::Subject;
-use super::layout::split_columns;
-use super::syntax::next_token;
+use super::layout::{Section, Topic, has_gap, split_columns};
+use super::syntax::{is_literal, next_token, tokens};
 use super::usage::program_length;
 use super::words::WORDS;
 
@@ -40,6 +40,17 @@ pub fn examples(text: &str, tool: &str) -> Vec<Vec<String>> {
         }
     }
     calls
+}
+
+/// Calls with no description and a made-up file, such as `tool page make report.md`, are examples under any heading.
+pub(super) fn only_shows_calls(section: &Section, subject: Subject) -> bool {
+    let calls = || section.lines.iter().map(|line| (line, tokens(&line.text)));
+    let is_file = |word: &&str| is_literal(word) && word.contains('.');
+    section.topic == Topic::Commands
+        && calls().all(|(line, words)| {
+            subject.is_tool(words[0]) && !has_gap(&line.text) && !line.text.contains(['<', '['])
+        })
+        && calls().any(|(_, words)| words.iter().skip(2).any(is_file))
 }
 
 /// The calls of `tool` among the commands of one shell line.

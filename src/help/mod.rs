@@ -1,5 +1,6 @@
 //! Readers of help: text or JSON in, facts out. Nothing here runs the target.
 
+mod advice;
 mod calls;
 mod facts;
 pub(crate) mod json;
@@ -18,13 +19,13 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
+pub use advice::usage_parameters;
 pub use calls::examples;
 pub use facts::listed_choices;
 pub(crate) use facts::read_value_facts;
 pub(crate) use parameters::{Parameters, join_lists};
 pub(crate) use syntax::{is_capitals, is_literal};
 pub(crate) use usage::is_command_slot;
-pub use usage::usage_parameters;
 
 use crate::surface::Parameter;
 

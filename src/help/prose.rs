@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::calls::only_shows_calls;
 use super::layout::{
     HEADING_INDENT, Line, Row, Section, Topic, has_gap, rows, sections, split_columns, starts_with_flag,
 };
@@ -71,17 +72,6 @@ pub fn read(text: &str, subject: Subject) -> Page {
         page.examples.extend(examples(&text.join("\n"), subject.tool));
     }
     page
-}
-
-/// Calls with no description and a made-up file, such as `tool page make report.md`, are examples under any heading.
-fn only_shows_calls(section: &Section, subject: Subject) -> bool {
-    let calls = || section.lines.iter().map(|line| (line, tokens(&line.text)));
-    let is_file = |word: &&str| is_literal(word) && word.contains('.');
-    section.topic == Topic::Commands
-        && calls().all(|(line, words)| {
-            subject.is_tool(words[0]) && !has_gap(&line.text) && !line.text.contains(['<', '['])
-        })
-        && calls().any(|(_, words)| words.iter().skip(2).any(is_file))
 }
 
 impl Findings {

@@ -42,3 +42,10 @@ fn a_folder_that_is_read_holds_a_file() {
     let cases = r#"-*) exit 2;; *) ls "$1" | sed 's/^/note: /'; echo '{}';;"#;
     assert_status(&prose("Usage: tool <DIR>", cases), "C1", Status::Fail);
 }
+
+#[test]
+fn a_command_that_works_on_its_input_may_read_it_before_it_refuses_a_value() {
+    let cases = r#"''|-*) exit 2;; *) cat > /dev/null; case $1 in *';'*) no refused;; esac; echo ok;;"#;
+    let report = crate::narrowed(&prose("Usage: tool <bed>", cases), &["E7", "G8"]);
+    assert_eq!(report.rule("E7").unwrap().status, Status::Pass);
+}

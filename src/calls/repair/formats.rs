@@ -95,7 +95,7 @@ pub fn name_a_record_in_json(command: &mut Learned, clue: &Clue) -> bool {
 pub fn name_a_record(command: &mut Learned, clue: &Clue) -> bool {
     let may_name = |index: &usize| matches!(command.params[*index].sort, Sort::Text | Sort::Integer);
     // An error that names no value is about the one that is still made up, once another names a record.
-    let is_made_up = |index: &usize| text_of(command, *index).is_some_and(|text| text.starts_with("sample"));
+    let is_made_up = |index: &usize| command.call.value(*index).is_some_and(Val::is_made_up);
     let unnamed = || command.open_params().find(is_made_up).filter(|_| command.looked_up().is_some());
     let blamed = clue.blamed(command).or_else(unnamed);
     let blamed = blamed.filter(|index| clue.class == Class::NotFound && may_name(index));
