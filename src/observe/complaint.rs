@@ -202,7 +202,8 @@ impl Observation {
         if let Some(code) = self.code() {
             return format!("{status}, {code}");
         }
-        let message = self.message();
+        // The frames of a traceback may differ from run to run.
+        let message = if self.crashed() { self.cause() } else { self.message() };
         let is_in = |word: &str, arg: &String| match arg.starts_with('-') {
             true => arg.trim_start_matches('-') == word,
             // A long value may be quoted in part.
@@ -212,7 +213,9 @@ impl Observation {
             }
         };
         let is_own_word = |word: &&str| {
-            word.chars().all(char::is_alphabetic) && !self.request.args.iter().any(|arg| is_in(word, arg))
+            !word.is_empty()
+                && word.chars().all(char::is_alphabetic)
+                && !self.request.args.iter().any(|arg| is_in(word, arg))
         };
         let words = message.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
         format!("{status}, {}", words.filter(is_own_word).collect::<Vec<_>>().join(" "))

@@ -189,7 +189,7 @@ fn a_database_that_an_earlier_call_made_is_not_planted_over() {
 #[test]
 fn a_wrong_type_that_is_answered_as_a_right_one_proves_nothing() {
     let tool =
-        prose("Usage: tool <bed> [--rows INT]", "*--rows*) no 'Too many arguments';; *) no 'It broke';;");
+        prose("Usage: tool <bed> [--rows INT]", "*--rows*) no '! Too many arguments';; *) no 'It broke';;");
     assert_status(&tool, "I5", Status::Unverified);
 }
 
