@@ -280,8 +280,16 @@ pub fn version(run: &Observation, tool: &str) -> Option<String> {
     let lines = || text.lines().take(20);
     let own_line =
         lines().filter(|line| line.to_lowercase().contains(&tool.to_lowercase())).find_map(version_in);
-    let from_text =
-        || own_line.or_else(|| lines().find_map(version_in)).map(|number| number.chars().take(60).collect());
+    // After "Tool: dev", a number is that of some library.
+    let has_label = lines().any(|line| {
+        line.to_lowercase().starts_with(&format!("{}: ", tool.to_lowercase()))
+            && line.split_whitespace().count() == 2
+    });
+    let from_text = || {
+        own_line
+            .or_else(|| lines().filter(|_| !has_label).find_map(version_in))
+            .map(|number| number.chars().take(60).collect())
+    };
     from_json.or_else(from_text).filter(|_| !run.reports_error && !run.crashed())
 }
 

@@ -95,6 +95,10 @@ fn plain(raw: &str) -> String {
     {
         return format!(" {}", text.trim_matches('|').replace(is_box, " "));
     }
+    // "Usage of tool <mode>: what it does" is a usage line.
+    if let Some((form, about)) = text.strip_prefix("Usage of ").and_then(|rest| rest.split_once(">:")) {
+        return format!("Usage: {form}> {about}");
+    }
     // The titles of a table's columns are its heading.
     if let (title, "Description" | "DESCRIPTION") = split_columns(text)
         && topic_of(title) != Topic::Other
@@ -275,8 +279,9 @@ impl Section {
             {
                 return None;
             }
-            let is_parameter =
-                has_gap(text) && text.starts_with(['-', '<', '[', '*']) && line.indent < first.indent;
+            let is_lone_flag = text.starts_with('-') && text.split(' ').count() <= 2;
+            let is_parameter = (has_gap(text) && text.starts_with(['-', '<', '[', '*']) || is_lone_flag)
+                && line.indent < first.indent;
             if (line.after_blank || is_parameter) && (is_row || line.indent > self.indent) {
                 return headless();
             }

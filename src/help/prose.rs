@@ -122,6 +122,15 @@ impl Findings {
                 let start = section.lines.iter().take_while(|line| is_flag_list && !is_call(line)).count();
                 let lines = &section.lines[start..];
                 let doubtful = Some(self.doubtful.len());
+                // Above a table of "Modes:", a last `<mode>` is the place of a command.
+                let slot = format!("<{}>", section.heading.to_lowercase().trim_end_matches("s:"));
+                if let Some(form) = self
+                    .forms
+                    .first_mut()
+                    .filter(|form| form.syntax.ends_with(&slot) && section.topic == Topic::Other)
+                {
+                    form.syntax = form.syntax.replace(&slot, "<command>");
+                }
                 let entries = listing::listed(lines, subject, &self.program, 0);
                 self.doubtful.extend(entries.into_iter().map(|entry| Entry { doubtful, ..entry }));
             }

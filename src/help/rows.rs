@@ -44,7 +44,8 @@ fn is_placeholder(token: &str, rest: &str) -> bool {
         || rest.starts_with(" -")
         || rest.starts_with(" [ -");
     !is_tag
-        && !["-", "--", "#", ":"].contains(&token)
+        && !["-", "--", ":"].contains(&token)
+        && (token != "#" || rest.trim_start().starts_with("--"))
         && (bracketed || is_last || is_capitals(token) && token.len() > 1)
 }
 

@@ -185,3 +185,18 @@ fn an_operand_s_row_may_have_only_a_dash_before_its_description() {
     let help = "tool 1.0\n> Keeps beds\n\nARGUMENTS:\n  <bed> - Where to dig\n\nFLAGS:\n  --wet - Water it\n";
     assert_eq!(outline(&one_page(help)), ["<bed> --wet:Switch"]);
 }
+
+#[test]
+fn an_operand_may_stand_for_the_rows_of_a_table_of_its_name() {
+    let found = surface(&[
+        (
+            "--help",
+            0,
+            "Usage of tool <mode>:\n  Modes:\n    sow <flags>: sow it\n    reap <flags>: reap it\n",
+        ),
+        ("sow --help", 0, "Usage of tool sow <flags>: sow it\n  -r #    --rows=#    How many\n"),
+        ("reap --help", 0, "Usage of tool reap <flags>: reap it\n  -bed string\n    \tWhere\n"),
+    ]);
+    assert_eq!(outline(&found), ["sow --rows,-r:Integer", "reap -bed"]);
+    assert!(!found.first_word_is_data);
+}

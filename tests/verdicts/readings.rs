@@ -177,3 +177,18 @@ fn words_in_place_of_an_empty_list_are_no_array() {
         r#"'add '*) echo "$2" >> "$store"; echo ok;; list) cat "$store" 2>/dev/null || echo 'No beds';;"#;
     assert_status(&prose(&help, cases), "O5", Status::Fail);
 }
+
+#[test]
+fn a_library_s_version_is_not_the_tool_s() {
+    assert_status(
+        &prose("Usage: tool", "--version) printf 'Tool: dev\\nSoil: 1.2.3\\n';;"),
+        "N6",
+        Status::Fail,
+    );
+}
+
+#[test]
+fn a_delete_that_was_never_reached_may_still_prompt() {
+    let cases = "'delete --id '*) fail 20 NOT_FOUND 'no such record';;";
+    assert_status(&keeper(&[command("delete", "Delete one", &["--id"])], cases), "E7", Status::Unverified);
+}
