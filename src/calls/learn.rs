@@ -41,6 +41,9 @@ impl Learner<'_> {
         }
         let needed = with_their_providers(known, &all, wanted);
         self.learn_in_order(known, &needed)?;
+        if self.issue_credential(known, &all, &needed)? {
+            self.learn_in_order(known, &needed)?;
+        }
         // Which unknown verb makes the missing record shows only by trying them.
         let lacks_a_record = |command: &Learned| is_open(command) && lacks_state(command);
         if needed.len() < all.len() && !known.select(wanted, lacks_a_record).is_empty() {

@@ -120,7 +120,10 @@ impl Param {
     pub fn seems_output(&self) -> bool {
         let outputs = &WORDS.parameters.outputs;
         let description = Plain::of(&self.found.description);
-        outputs.occur_in(&self.name) || description.words().any(|word| word != "to" && outputs.has(word))
+        // A file that is "written by" another command is an input.
+        let next_words = description.words().skip(1).chain([""]);
+        let says_so = |(word, next): (&str, &str)| word != "to" && next != "by" && outputs.has(word);
+        outputs.occur_in(&self.name) || description.words().zip(next_words).any(says_so)
     }
 
     /// It asks for another form of output.

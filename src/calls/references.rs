@@ -65,6 +65,7 @@ pub fn is_wanted(command: &Learned, index: usize) -> bool {
     };
     names_a_step(param)
         || param.names_record
+        || param.is_credential() && command.world.steps.iter().any(|step| step.issued(param))
         || param.name.words().count() > 1
             && param.name.as_str().ends_with(" id")
             && !names(param, &profile.noun)

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::learn::CHAIN;
-use super::{Knowledge, Learned, Learner, Sort, Step, Typed, Val, World, state_path};
+use super::{Knowledge, Learned, Learner, Param, Sort, Standing, Step, Typed, Val, World, state_path};
 use crate::Result;
 use crate::observe::Observation;
-use crate::words::{Class, Kind};
+use crate::words::{Class, Kind, Plain, WORDS};
 
 impl Learner<'_> {
     /// Runs calls that the config gives, and notes each that fails.
@@ -45,6 +45,45 @@ impl Learner<'_> {
         }
         known.commands[index] = opener;
         Ok(())
+    }
+
+    /// Where the tool itself issues the token that some of `needed` lack, every command starts after that call.
+    pub(super) fn issue_credential(
+        &self,
+        known: &mut Knowledge,
+        all: &[usize],
+        needed: &[usize],
+    ) -> Result<bool> {
+        let is_refused = |command: &Learned| {
+            !command.works()
+                && command.observation().is_some_and(|run| run.class() == Class::Auth)
+                && command.params.iter().any(Param::is_credential)
+        };
+        let refused = known.select(needed, is_refused);
+        let Some(wanted) = refused.first().and_then(|&index| {
+            known.commands[index].params.iter().find(|param| param.is_credential()).cloned()
+        }) else {
+            return Ok(false);
+        };
+        let speaks_of_one = |command: &Learned| {
+            matches!(command.profile.kind, Kind::Create | Kind::Other)
+                && !command.profile.destructive
+                && WORDS.parameters.credentials.occur_in(&Plain::of(&command.command.description))
+        };
+        for index in known.select(all, speaks_of_one) {
+            let issuer = self.learn_in(known, known.commands[index].clone(), &[])?;
+            let Some(run) = issuer.observation().filter(|_| issuer.works()) else { continue };
+            let world = issuer.world.after(issuer.step(&issuer.call, issuer.typed(), &issuer.world), &run);
+            if world.steps.last().is_some_and(|step| step.issued(&wanted)) {
+                (known.empty, known.commands[index]) = (world, issuer);
+                for index in refused {
+                    (known.commands[index].standing, known.commands[index].base) =
+                        (Standing::stuck("it was not tried", ""), None);
+                }
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn place_in_set_up(&self, known: &Knowledge, command: &Learned) -> Option<usize> {

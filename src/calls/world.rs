@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::Param;
 use super::call::{Typed, Val};
 use super::fields::{self, Field};
 use crate::observe::{Observation, Request, state};
 use crate::run::{Entry, HOME, State, Streams, WORK};
-use crate::words::Kind;
+use crate::words::{Kind, Plain};
 
 #[derive(Debug, Clone, Default)]
 pub struct World {
@@ -64,6 +65,11 @@ pub fn typed_path(path: &str) -> String {
 }
 
 impl Step {
+    /// Its response has a field of the parameter's name.
+    pub fn issued(&self, param: &Param) -> bool {
+        self.fields.iter().any(|field| field.is_shown() && Plain::of_name(&field.key) == param.name)
+    }
+
     /// A call that belongs to no known command.
     pub fn of(typed: Typed, kind: Kind) -> Self {
         Self {

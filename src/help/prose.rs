@@ -261,6 +261,12 @@ impl Findings {
             // Beside `cache list` and `cache purge`, `cache dir` is a command too.
             spelled = listing::spelled_out(&self.forms, |word, is_first| !is_first && is_operand(word));
         }
+        // In `tool web api  Build specific parts`, the words are samples of what may be chosen.
+        spelled.retain(|entry| {
+            entry.words.len() < 2
+                || !entry.form.syntax.is_empty()
+                || !WORDS.phrases.selection.occurs_in(&entry.form.description)
+        });
         let listed: HashSet<_> = self.entries.iter().map(|entry| entry.words.clone()).collect();
         // An operand would stand after its flags.
         let precedes_flags = spelled

@@ -30,7 +30,7 @@ tables! {
     types: Types { switch, integer, number, file, folder, json, text, list }
     phrases: Phrases {
         choices, choice_adjectives, closed_names, parts, examples, default, required, repeated, alias, flag_list, unknown,
-        command, absent_file, absent_value, value_openings, states, group
+        command, absent_file, absent_value, value_openings, states, selection, group
     }
     commands: Commands { auxiliary, feedback, feedback_children, listers, listings, about_commands, describers }
     keys: Keys {

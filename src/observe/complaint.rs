@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Observation;
-use crate::run::{End, Entry};
+use crate::run::{End, Entry, Streams};
 use crate::stream::Stream;
 use crate::words::{Class, Plain, WORDS};
 
@@ -178,7 +178,8 @@ impl Observation {
             return None;
         }
         let class = self.class();
-        if class == Class::Network {
+        // Node's traceback for a closed pipe speaks of a socket.
+        if class == Class::Network && self.request.streams != Streams::ClosedStdout {
             return Some("network");
         }
         let planted_unreadable =

@@ -200,3 +200,15 @@ fn an_operand_may_stand_for_the_rows_of_a_table_of_its_name() {
     assert_eq!(outline(&found), ["sow --rows,-r:Integer", "reap -bed"]);
     assert!(!found.first_word_is_data);
 }
+
+#[test]
+fn words_that_a_usage_line_calls_a_selection_are_no_command() {
+    let help = "Usage:\n  tool north south  Water specific beds\n  tool sow          Sow\n  tool reap         Reap\n";
+    assert_eq!(names(&one_page(help)), ["", "sow", "reap"]);
+}
+
+#[test]
+fn a_switch_may_spell_out_only_its_negation() {
+    let help = r#"{"commands":[{"name":"sow","params":{"wet":{"type":"boolean","negation":"--no-wet"}}}]}"#;
+    assert_eq!(outline(&one_page(help)), ["sow --wet,--no-wet:Switch"]);
+}

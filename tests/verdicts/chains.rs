@@ -126,3 +126,13 @@ fn a_record_in_the_wrong_state_is_a_failed_precondition() {
 'settle --id '*) KNOWN; known "$3"; [ -f ~/worker ] || fail 1 NOT_LEASED 'Lease it'; echo '{}';;"#;
     assert_status(&keeper(&commands, &cases.replace("KNOWN", KNOWN)), "X7", Status::Fail);
 }
+
+#[test]
+fn a_token_that_the_tool_issues_is_used() {
+    let token = r#"{"name":"--token","type":"string"}"#;
+    let commands =
+        [command("mint", "Issue an access token", &[]), command("fire", "Fire the kiln", &[token])];
+    let cases = r#"mint) echo t-1 > ~/key; echo '{"token":"t-1"}';;
+'fire --token t-1') [ -f ~/key ] && echo '{}';; fire*) fail 10 NO_BADGE 'Who are you?';;"#;
+    assert_eq!(calls(&declared(&commands.join(","), cases))[1], "--token t-1");
+}

@@ -192,3 +192,17 @@ fn a_delete_that_was_never_reached_may_still_prompt() {
     let cases = "'delete --id '*) fail 20 NOT_FOUND 'no such record';;";
     assert_status(&keeper(&[command("delete", "Delete one", &["--id"])], cases), "E7", Status::Unverified);
 }
+
+#[test]
+fn an_array_is_guarded_beyond_its_first_value() {
+    let entry = command("sow", "Sow", &[r#"{"name":"--tag","type":"array"}"#]);
+    let cases = r#"sow*) case $3 in *[\;\|\&\$]*) fail 2 UNSAFE no;; esac; echo "[\"$5\"]";;"#;
+    assert_status(&declared(&entry, cases), "G8", Status::Fail);
+}
+
+#[test]
+fn a_socket_in_the_traceback_of_a_closed_pipe_is_not_the_network() {
+    let cases =
+        r#"'') trap '' PIPE; echo ok 2>/dev/null || no "Unhandled 'error' event on Socket: write EPIPE";;"#;
+    assert_status(&prose("Usage: tool", cases), "C3", Status::Fail);
+}

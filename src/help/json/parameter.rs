@@ -212,7 +212,12 @@ fn parameter(title: &str, fields: &Object, place: Place) -> Option<Parameter> {
         let dashed = std::iter::once(title)
             .chain(spellings())
             .filter(|text| text.trim_start_matches('[').starts_with('-'));
-        for text in dashed.map(|text| text.replace("/-", " -")).chain(long).chain(short) {
+        // A bare name may have only its `--no-` form spelled out.
+        let negated = spellings().find_map(|text| text.strip_prefix("--no-")).filter(|name| *name == title);
+        let plain = negated.map(|name| format!("--{name}"));
+        for text in
+            plain.into_iter().chain(dashed.map(|text| text.replace("/-", " -"))).chain(long).chain(short)
+        {
             for flag in
                 form_parameters(&text, &Parameters::default()).into_iter().filter(|p| p.flag.is_some())
             {
