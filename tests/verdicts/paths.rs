@@ -49,3 +49,11 @@ fn a_command_that_works_on_its_input_may_read_it_before_it_refuses_a_value() {
     let report = crate::narrowed(&prose("Usage: tool <bed>", cases), &["E7", "G8"]);
     assert_eq!(report.rule("E7").unwrap().status, Status::Pass);
 }
+
+#[test]
+fn a_list_of_a_file_that_is_absent_is_no_empty_list() {
+    let help = listing(&["new <FILE>   Make one", "list <FILE>  List it"]);
+    let cases =
+        r#"'new '*) printf '\377' > "$2";; 'list '*) [ -f "$2" ] || no "$2: no such file"; echo '[]';;"#;
+    assert_ne!(crate::verdict(&prose(&help, cases), "O5").status, Status::Fail);
+}

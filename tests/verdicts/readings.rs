@@ -206,3 +206,23 @@ fn a_socket_in_the_traceback_of_a_closed_pipe_is_not_the_network() {
         r#"'') trap '' PIPE; echo ok 2>/dev/null || no "Unhandled 'error' event on Socket: write EPIPE";;"#;
     assert_status(&prose("Usage: tool", cases), "C3", Status::Fail);
 }
+
+#[test]
+fn a_reason_with_a_failing_status_is_no_data() {
+    let cases = r#"claim) echo '{"action":"blocked","reason":"no goal"}'; exit 1;;"#;
+    assert_ne!(
+        crate::verdict(&keeper(&[command("claim", "Claim one", &[])], cases), "X1").status,
+        Status::Fail
+    );
+}
+
+#[test]
+fn an_unknown_topic_of_help_is_an_error() {
+    let help = listing(&["sow   Sow it", "help  Explain one"]);
+    let cases = "sow) echo ok;; 'help zz'*) echo 'Unknown topic' >&2;; *) exit 2;;";
+    assert_status(
+        &tool(&format!("case $* in --help|help) echo '{help}';; {cases} esac")),
+        "X9",
+        Status::Fail,
+    );
+}
