@@ -226,3 +226,16 @@ fn an_unknown_topic_of_help_is_an_error() {
         Status::Fail,
     );
 }
+
+#[test]
+fn a_wizard_may_ask_for_a_credential_after_its_first_question() {
+    let help = listing(&["init                 Set up", "sync [--token <text>]  Sync"]);
+    let cases = "init) printf 'Garden: ' >&2; read -r _; exit 1;; sync*) echo ok;;";
+    assert_status(&prose(&help, cases), "I9", Status::Unverified);
+}
+
+#[test]
+fn an_optional_operand_is_tried_with_no_guard_to_try_it() {
+    let cases = r#"'') echo ok;; -*) exit 2;; *) echo "unknown bed $1" >&2;;"#;
+    assert_status(&prose("Usage: tool [bed]", cases), "X9", Status::Fail);
+}
