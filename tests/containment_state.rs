@@ -165,7 +165,7 @@ fn terminals_pass_bytes_unchanged_and_keep_the_streams_apart() {
 
 #[test]
 fn a_closed_stdout_raises_sigpipe() {
-    assert_eq!(Shell::new().run_with(Streams::ClosedStdout, "echo lost").end, End::Signal(13));
+    assert_eq!(Shell::new().run_with(Streams::ClosedStdout(None), "echo lost").end, End::Signal(13));
 }
 
 #[test]

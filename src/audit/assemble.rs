@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::setup::Setup;
 use super::survey::Survey;
 use super::trials::{Findings, is_new};
-use crate::calls::Standing;
+use crate::calls::{Role, Standing};
 use crate::config::Waiver;
 use crate::judge::gate::{self, Extent};
 use crate::judge::{self, Doubt, Outcome, Place, Tally, Verdict};
@@ -107,9 +107,16 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
     let mut by_rule: Vec<Vec<Tally>> = plan.rules.iter().map(|_| Vec::new()).collect();
     tallies.into_iter().zip(&plan.checks).for_each(|(tally, planned)| by_rule[planned.rule].push(tally));
     let stuck = survey.wanted_commands().find(|command| command.profile.responds() && command.is_stuck());
+    // An error object points to one handler for all errors. Prose says nothing of those that were not reached.
+    let unreached =
+        survey.wanted_commands().filter(|_| !survey.tool.some_own_command_works()).find(|command| {
+            let is_prose = command.observation().is_some_and(|run| run.error_object().is_none());
+            command.profile.role == Role::Own && command.is_stuck() && is_prose
+        });
     let secretive = survey.wanted_commands().find(|command| command.wants_unlisted_argument());
+    let secretive = secretive.or(unreached.filter(|command| command.command.declared.is_none()));
     let is_partial = !setup.options.selection.commands.is_empty();
-    let reach = |(&rule, tallies): (&&'a crate::rules::format::Rule, _)| {
+    let reach = |(&rule, mut tallies): (&&'a crate::rules::format::Rule, Vec<Tally>)| {
         // A team's rule that finds nothing to apply to has nothing to say.
         let may_skip =
             survey.tool.surface.known && (rule.skip.is_some() || rule.layer == Layer::Custom || is_partial);
@@ -125,6 +132,7 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
             }
             None => (!may_skip).then(Default::default),
         };
+        tallies.extend(unreached.filter(|_| rule.pass_needs_calls).map(Tally::untried));
         let mut verdict = Verdict::reach(rule, tallies, doubt, &setup.config.waivers);
         verdict.failures.sort_by_key(|failure| !is_new(setup, &rule.id, &failure.place));
         verdict

@@ -183,6 +183,7 @@ fn describe(tool: &str, mut command: Command, globals: &[Param], config: &Config
         reads_stdin: false,
         mode: None,
         sample: Arc::default(),
+        examples_tried: 0,
         focus: None,
     }
 }

@@ -69,6 +69,7 @@ pub struct Learned {
     /// The flag that makes this a job of its own within the command of the same name.
     pub mode: Option<usize>,
     sample: Arc<samples::SampleRecord>,
+    examples_tried: usize,
     /// The only parameter that repairs may change.
     focus: Option<usize>,
 }

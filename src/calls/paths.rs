@@ -9,14 +9,27 @@ use crate::words::{Kind, Plain, WORDS};
 
 /// The files to try for a path, or for text that the tool takes for one.
 pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
+    let (formats, stem) = (likely_formats(command, param), word_for(param));
+    let planted = formats.iter().flat_map(|format| contents(command, &stem, format));
+    let fresh = formats.first().and_then(|format| free_name(command, &stem, format));
+    let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
+    let mut files: Vec<Val> = if writes {
+        fresh.into_iter().chain(planted).collect()
+    } else {
+        // `restore` takes what `backup` wrote.
+        let output = command.world.latest_output().and_then(|path| as_it_lies(command, path));
+        let first = output.into_iter().chain(planted.clone().take(1));
+        first.chain(made_earlier(command)).chain(planted.skip(1)).chain(fresh).collect()
+    };
+    files.dedup();
+    files
+}
+
+/// Those that the parameter's help hints at, then the command's, then the commonest.
+fn likely_formats(command: &Learned, param: &Param) -> Vec<&'static FileSample> {
     let found = &param.found;
-    let own = format!(
-        "{} {} {} {}",
-        found.name,
-        found.placeholder,
-        found.description,
-        found.default.as_deref().unwrap_or_default()
-    );
+    let default = found.default.as_deref().unwrap_or_default();
+    let own = format!("{} {} {} {default}", found.name, found.placeholder, found.description);
     let hinted = |text: &str| {
         let text = Plain::of(text);
         SAMPLES.files.iter().filter(|sample| sample.words.occur_in(&text)).collect::<Vec<_>>()
@@ -25,53 +38,32 @@ pub fn files(command: &Learned, param: &Param) -> Vec<Val> {
         [hinted(&own), hinted(&command.command.description), SAMPLES.files.iter().take(3).collect()].concat();
     let mut seen = std::collections::HashSet::new();
     formats.retain(|sample| seen.insert(&sample.ending));
-    let name = |sample: &FileSample| format!("{}.{}", word_for(param), sample.ending);
-    // What an earlier call left under that name is likelier to suit than a sample.
-    let planted = formats.iter().flat_map(|sample| {
-        let left = as_it_lies(command, &name(sample));
-        // No file can be planted where a folder is.
-        let is_taken = matches!(left, Some(Val::Text(_)))
-            && state::content(&command.world.state, &state_path(&name(sample))).is_none();
-        let samples =
-            sample.r#try.iter().filter(move |_| !is_taken).map(|content| command.sample.fill(content));
-        left.into_iter().chain(samples.map(|content| Val::file(name(sample), content)))
-    });
-    let free_name = |sample: &FileSample| {
-        let names =
-            (0..9).map(|step| format!("{}.{}", formats::later(&word_for(param), step), sample.ending));
-        names.into_iter().find(|name| !state::exists(&command.world.state, &state_path(name)))
-    };
-    let fresh = formats.iter().take(1).filter_map(|sample| free_name(sample)).map(Val::Text);
-    let writes = param.seems_output() || WORDS.parameters.outputs.occur_in(&command.profile.name);
-    // A command may want the file that another one said it made.
-    let made = command
-        .world
-        .steps
-        .iter()
-        .rev()
-        .filter(|step| step.kind == Kind::Create)
-        .flat_map(|step| &step.fields)
-        .find_map(|field| {
-            let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
-            let is_a_file =
-                field.is_shown() && state::content(&command.world.state, &state_path(path)).is_some();
-            as_it_lies(command, path).filter(|_| is_a_file)
-        });
-    let mut files: Vec<Val> = if writes {
-        fresh.chain(planted).collect()
-    } else {
-        // `restore` takes what `backup` wrote.
-        let output = command.world.latest_output().and_then(|path| as_it_lies(command, path));
-        output
-            .into_iter()
-            .chain(planted.clone().take(1))
-            .chain(made)
-            .chain(planted.skip(1))
-            .chain(fresh)
-            .collect()
-    };
-    files.dedup();
-    files
+    formats
+}
+
+/// What an earlier call left under that name is likelier to suit than a sample.
+fn contents(command: &Learned, stem: &str, format: &FileSample) -> Vec<Val> {
+    let (name, files) = (format!("{stem}.{}", format.ending), &command.world.state);
+    let left = as_it_lies(command, &name);
+    let is_a_folder = left.is_some() && state::content(files, &state_path(&name)).is_none();
+    let samples = format.r#try.iter().filter(|_| !is_a_folder);
+    left.into_iter()
+        .chain(samples.map(|content| Val::file(name.clone(), command.sample.fill(content))))
+        .collect()
+}
+
+fn free_name(command: &Learned, stem: &str, format: &FileSample) -> Option<Val> {
+    let mut names = (0..9).map(|step| format!("{}.{}", formats::later(stem, step), format.ending));
+    names.find(|name| !state::exists(&command.world.state, &state_path(name))).map(Val::Text)
+}
+
+/// The file that the latest create command said it made.
+fn made_earlier(command: &Learned) -> Option<Val> {
+    let creations = command.world.steps.iter().rev().filter(|step| step.kind == Kind::Create);
+    creations.flat_map(|step| &step.fields).filter(|field| field.is_shown()).find_map(|field| {
+        let path = field.value.strip_prefix(&format!("$SCRATCH/{WORK}/")).unwrap_or(&field.value);
+        state::content(&command.world.state, &state_path(path)).and_then(|_| as_it_lies(command, path))
+    })
 }
 
 /// What an earlier call left at the path. A folder, or a file that is not text, cannot be planted again and is only named.

@@ -1,5 +1,6 @@
 //! The harmless values and files of `data/samples.toml`.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -20,13 +21,14 @@ pub struct Samples {
     pub request: String,
     pub values: Vec<ValueSample>,
     pub files: Vec<FileSample>,
+    pub named_files: BTreeMap<String, String>,
     pub surroundings: Vec<Surroundings>,
 }
 
 #[derive(Deserialize)]
 pub struct Surroundings {
     pub phrases: Phrases,
-    pub plant: std::collections::BTreeMap<String, String>,
+    pub plant: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]

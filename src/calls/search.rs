@@ -10,7 +10,7 @@ use super::param::Sort;
 use super::repair::{CONFIRMATIONS, REPAIRS, Repair, VALUE_REPAIRS};
 use super::samples::SAMPLES;
 use super::world::state_path;
-use super::{Learned, Role};
+use super::{Learned, Role, surroundings};
 use crate::Result;
 use crate::observe::{Observation, Prober, Request};
 use crate::words::{Class, Kind, Plain, WORDS};
@@ -28,16 +28,18 @@ struct Failed {
     command: Learned,
     typed: Typed,
     clue: Clue,
-    /// Its answer, unless that may stand for many faults, as a code or a complaint about content does.
-    answer: Option<String>,
+    /// Its answer and the parameter at fault, unless the answer may stand for many faults, as a code or a complaint
+    /// about content does.
+    answer: Option<(String, Option<usize>)>,
 }
 
 impl Failed {
     fn of(command: Learned, run: &Observation) -> Self {
         let has_content = command.call.input.is_some()
             || command.call.args.iter().any(|arg| matches!(arg.value, Val::File { .. } | Val::Input { .. }));
-        let answer = (!has_content && run.code().is_none()).then(|| run.gist());
-        Self { typed: command.typed(), command, clue: Clue::of(run), answer }
+        let clue = Clue::of(run);
+        let answer = (!has_content && run.code().is_none()).then(|| (run.gist(), clue.blamed(&command)));
+        Self { typed: command.typed(), command, clue, answer }
     }
 
     /// How far it is from a working call. An error that a guess brought about says least of the tool.
@@ -208,6 +210,12 @@ impl Learned {
         {
             observation = self.try_input(observation, run)?;
         }
+        if observation.succeeded()
+            && observation.stdout.text.is_empty()
+            && observation.changed_files().is_empty()
+        {
+            observation = self.try_default_files(observation, run)?;
+        }
         self.assess(&observation);
         Ok(observation)
     }
@@ -233,6 +241,21 @@ impl Learned {
         }
         self.call.confirmation = None;
         Ok(unconfirmed)
+    }
+
+    /// A command that finds no file where it looks by default may do nothing, and call that a success.
+    fn try_default_files(&mut self, idle: Arc<Observation>, run: Run) -> Result<Arc<Observation>> {
+        let files = surroundings::defaults(self);
+        if files.is_empty() || !self.call.surroundings.is_empty() || self.settings.args.is_some() {
+            return Ok(idle);
+        }
+        self.call.surroundings = files;
+        let busy = run(self.request(&self.typed(), &self.world))?;
+        if busy.succeeded() && !busy.stdout.text.is_empty() {
+            return Ok(busy);
+        }
+        self.call.surroundings.clear();
+        Ok(idle)
     }
 
     /// A filter that is given nothing prints nothing, which shows none of its work.

@@ -2,6 +2,8 @@
 
 use super::call::Val;
 use super::samples::{SAMPLES, format_of};
+use super::{Learned, Sort, state_path};
+use crate::observe::state;
 use crate::words::{Plain, WORDS};
 
 /// What a well-known error asks for, such as a git repository.
@@ -36,14 +38,13 @@ pub fn missed(error: &str) -> Vec<Val> {
             .strip_prefix('.')
             .is_some_and(|rest| rest.len() > 2 && rest.chars().all(char::is_alphabetic));
         let contents = match format_of(&path) {
+            _ if SAMPLES.named_files.contains_key(name) => vec![SAMPLES.named_files[name].clone()],
             Some(format) => {
                 let empty = format.r#try.iter().filter(|content| ["{}", "[]"].contains(&content.trim()));
-                empty.cloned().chain([String::new()]).collect()
+                empty.cloned().chain((format.ending != "json").then(String::new)).collect()
             }
             None if wants_folder && (is_marked || is_hidden) => return Some(vec![Val::Folder(path)]),
-            None if is_hidden
-                || name.starts_with(char::is_uppercase) && name.len() > 4 && name.ends_with("file") =>
-            {
+            None if is_hidden || is_named_for_its_tool(name) => {
                 vec![String::new()]
             }
             None => return None,
@@ -51,6 +52,22 @@ pub fn missed(error: &str) -> Vec<Val> {
         Some(contents.into_iter().map(|content| Val::file(path.clone(), content)).collect())
     };
     paths.find_map(plants).unwrap_or_default()
+}
+
+/// As `Rakefile` is.
+fn is_named_for_its_tool(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.len() > 4 && name.ends_with("file")
+}
+
+/// The files that a command's parameters name by default.
+pub fn defaults(command: &Learned) -> Vec<Val> {
+    let inputs = command.params.iter().filter(|param| param.sort == Sort::File && !param.seems_output());
+    let plant = |path: &String| {
+        let content = SAMPLES.named_files.get(path).or_else(|| format_of(path)?.r#try.first())?;
+        let is_absent = is_local(path) && !state::exists(&command.world.state, &state_path(path));
+        is_absent.then(|| Val::file(path.clone(), command.sample.fill(content)))
+    };
+    inputs.filter_map(|param| plant(param.found.default.as_ref()?)).collect()
 }
 
 #[cfg(test)]
@@ -63,6 +80,6 @@ mod tests {
         assert_eq!(missed("No such file or directory: 'notes.d'"), []);
         assert_eq!(missed("/etc/hives.json not found"), []);
         let file = |content: &str| Val::file("hives.json".into(), content.into());
-        assert_eq!(missed("hives.json not found"), [file("{}\n"), file("[]\n"), file("")]);
+        assert_eq!(missed("hives.json not found"), [file("{}\n"), file("[]\n")]);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Tool;
-use crate::calls::{Learned, Param, Role, Sort, declared, kind_of_verb};
+use crate::calls::{Call, Learned, Param, Role, Sort, Val, declared, kind_of_verb};
 use crate::observe::Observation;
 use crate::rules::is_schema;
 use crate::words::{Class, Kind, Plain, WORDS, singular};
@@ -27,6 +27,8 @@ facts!(CommandFacts as this {
     "output_schema": "That declaration, where it is a JSON Schema." => this.output().filter(|output| is_schema(output)),
     "flags": "Every spelling of its flags and of the root's." => this.command.params.iter().flat_map(Param::spellings).collect::<Vec<_>>(),
     "positionals": "The different names of its positional parameters." => this.positionals(),
+    "has_operand": "Its call has a positional parameter." => this.command.call.args.iter().any(|arg| arg.param.is_some_and(|index| this.command.params[index].is_positional())),
+    "shows_more_operands": "An example in its help has more operands than the help declares." => this.shows_more_operands(),
     "order": "`noun verb` or `verb noun`, where its words show one." => this.order(),
     "works": "It has a working call." => this.command.works(),
     "responds": "Its output is a response, and not a help page, a version or a script." => this.command.profile.responds(),
@@ -127,6 +129,15 @@ impl CommandFacts<'_> {
             .collect();
         names.dedup();
         names
+    }
+
+    fn shows_more_operands(&self) -> bool {
+        let has_more = |example: &Vec<String>| {
+            let call = Call::parse(example, &self.command.params);
+            let surplus = call.args.iter().find(|arg| arg.param.is_none());
+            surplus.is_some_and(|arg| matches!(&arg.value, Val::Text(word) if !word.starts_with('-')))
+        };
+        self.command.command.examples.iter().any(has_more)
     }
 
     fn takes_many(&self, index: usize) -> bool {

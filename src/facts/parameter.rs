@@ -32,6 +32,7 @@ facts!(ParameterFacts as this {
     "demanded": "The tool said that it was missing." => this.param().demanded && this.plain.works(),
     "repeated": "It takes several values." => this.param().found.repeated,
     "needs_value": "It is a flag that must have a value." => !this.param().is_positional() && this.param().sort != Sort::Switch && !this.param().found.value_optional && !this.param().is_json_input(),
+    "value_optional": "It is a flag whose value may be left out." => this.param().found.value_optional,
     "needed": "The tool said that it, or another in its place, was missing." => this.param().needed && this.plain.works(),
     "global": "It is one of the root's flags." => this.param().global,
     "reserved": "It is one of the spec's nine flags." => this.param().is_reserved(),

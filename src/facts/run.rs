@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Tool;
-use crate::calls::typed_path;
+use crate::calls::{Learned, Role, typed_path};
 use crate::help;
 use crate::observe::{Observation, payload, state};
 use crate::run::{End, PROJECT, Streams, WORK};
-use crate::words::{Class, Plain, WORDS};
+use crate::words::{Class, Kind, Plain, WORDS};
 
 pub struct RunFacts<'a> {
     pub tool: &'a Tool,
@@ -34,6 +34,7 @@ facts!(RunFacts as this {
     "message": "The error's message, also from prose." => this.run.message(),
     "cause_on_stdout": "The text on stdout has the line of the message that says what went wrong, perhaps under another label." => this.cause_on_stdout(),
     "speaks_of_credentials": "Its message, or its prompt, is about a password, a token, a key or a login." => this.run.class() == Class::Auth || WORDS.errors.prompts_for_credentials.occur_in(&Plain::of(&this.run.message())),
+    "advised_kinds": "The kinds of the tool's other commands that its error tells the user to run." => this.advised_kinds(),
     "choices": "The values that its error says are allowed." => this.choices(),
     "crashed": "It died of a signal, or printed a traceback or a panic." => this.run.crashed(),
     "prompted": "It waited for input." => this.run.outcome.waited_for_input,
@@ -100,6 +101,16 @@ impl RunFacts<'_> {
         let words = Vec::from_iter(unlabelled.map_or(&*cause, |(_, rest)| rest).split_whitespace());
         let ending = words[words.len().saturating_sub(SHARED_WORDS)..].join(" ");
         ending.len() >= 10 && self.run.stdout.noise.contains(&ending)
+    }
+
+    fn advised_kinds(&self) -> Vec<Kind> {
+        let advice = Plain::of(&self.run.advice());
+        let is_advised = |command: &&Learned| {
+            command.profile.role == Role::Own
+                && !self.run.request.args.starts_with(&command.command.words)
+                && advice.contains(&Plain::of(&format!("{} {}", self.tool.name, command.name())))
+        };
+        self.tool.knowledge.listed().filter(is_advised).map(|command| command.profile.kind).collect()
     }
 
     fn choices(&self) -> Vec<String> {

@@ -44,11 +44,12 @@ fn promote_own_usage(sections: &mut Vec<Section>, subject: Subject) {
     {
         return;
     }
+    let is_its_page = summary(sections, subject).is_some();
     let is_own = |line: &Line| {
         let all = tokens(&line.text);
         subject.is_tool(all[0])
             && all[1..].iter().take(subject.words.len()).eq(subject.words)
-            && line.text.contains(['[', '<'])
+            && (is_its_page || line.text.contains(['[', '<']))
     };
     let own = of_topic(Topic::Other).find_map(|section| {
         let (first, rest) = section.lines[section.lines.iter().position(is_own)?..].split_first()?;
@@ -56,6 +57,15 @@ fn promote_own_usage(sections: &mut Vec<Section>, subject: Subject) {
         Some(Vec::from_iter([first].into_iter().chain(wrapped).cloned()))
     });
     sections.extend(own.map(|lines| Section { topic: Topic::Usage, lines, ..Section::default() }));
+}
+
+/// A line such as "ring - sound the bell", wherever it stands.
+fn summary<'a>(sections: &'a [Section], subject: Subject) -> Option<&'a String> {
+    let opening = format!("{} - ", subject.words.last()?);
+    let mut texts = sections.iter().flat_map(|section| {
+        std::iter::once(&section.heading).chain(section.lines.iter().map(|line| &line.text))
+    });
+    texts.find(|text| text.trim_start_matches(['*', ' ']).starts_with(&opening))
 }
 
 /// The page's first sentence that is neither a heading nor a call.
@@ -81,6 +91,6 @@ pub fn description(sections: &[Section], subject: Subject) -> String {
             let heading = Some(&section.heading).filter(|_| section.topic == Topic::Other);
             heading.into_iter().chain(section.lines.first().map(|line| &line.text))
         });
-    let text = candidates.find(is_text).map_or("", String::as_str);
+    let text = summary(sections, subject).or_else(|| candidates.find(is_text)).map_or("", String::as_str);
     text.split_once(" - ").map_or(text, |(_, summary)| summary).to_owned()
 }

@@ -96,7 +96,7 @@ impl<'a> Script<'a> {
         parts.extend(self.plants(&self.last.plants, usize::MAX));
         parts.push(match run.map(|run| (&run.request.streams, run.outcome.waited_for_input)) {
             Some((Streams::Terminal, _)) => shell::on_terminal(&self.call(launcher, self.last, "")),
-            Some((Streams::ClosedStdout, _)) => {
+            Some((Streams::ClosedStdout(_), _)) => {
                 let call = self.call(tool, self.last, NO_INPUT);
                 format!("exit $({{ (sleep 0.2; {call}; echo $? >&3) | true; }} 3>&1)")
             }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::evidence::LONGEST_NAME;
 use super::ruling::Ruling;
+use crate::calls::Learned;
 use crate::probe::{Obstacle, Trial};
 use crate::report::{Evidence, Finding};
 use crate::stream::clip;
@@ -114,6 +115,18 @@ fn note(commands: &mut BTreeSet<String>, command: &str) {
 }
 
 impl Tally {
+    /// That of a check which wanted a working call of this command.
+    pub fn untried(command: &Learned) -> Self {
+        let mut tally = Self::default();
+        tally.add(
+            &Place::command(&command.name()),
+            "",
+            Ruling::Untried(Obstacle::NoCall(command.index)),
+            false,
+        );
+        tally
+    }
+
     pub fn add(&mut self, place: &Place, family: &str, ruling: Ruling, keep_all_evidence: bool) {
         let failure = |evidence, earlier: &[Failure]| {
             // Trials of one place come together, and the first failures have the evidence.

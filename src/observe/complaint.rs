@@ -179,7 +179,7 @@ impl Observation {
         }
         let class = self.class();
         // Node's traceback for a closed pipe speaks of a socket.
-        if class == Class::Network && self.request.streams != Streams::ClosedStdout {
+        if class == Class::Network && !matches!(self.request.streams, Streams::ClosedStdout(_)) {
             return Some("network");
         }
         let planted_unreadable =

@@ -209,7 +209,9 @@ impl Composed<'_> {
             own.map_or_else(|| self.world.request(typed), |command| command.request(typed, &self.world));
         let streams = match self.streams {
             StreamSetting::Terminal if typed.input.is_none() => Streams::Terminal,
-            StreamSetting::ClosedStdout if typed.input.is_none() => Streams::ClosedStdout,
+            StreamSetting::ClosedStdout => {
+                Streams::ClosedStdout(typed.input.as_ref().map(|input| input.as_bytes().into()))
+            }
             _ => request.streams,
         };
         Request { streams, repeat: self.repeat, ..request }

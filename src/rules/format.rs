@@ -45,6 +45,10 @@ pub struct Rule {
     /// Only a working call can show that the rule does not apply, so a command without one prevents the skip.
     #[serde(default)]
     pub skip_needs_calls: bool,
+    /// Errors that lie behind a working call may break it, so it does not pass on a tool whose own commands all
+    /// stop at an error in prose.
+    #[serde(default)]
+    pub pass_needs_calls: bool,
     /// What would settle the rule when no probe could.
     pub settle: Option<String>,
     /// Rules whose fix also mends this one, when they fail too.

@@ -140,8 +140,8 @@ pub enum Streams {
     Input(Arc<[u8]>),
     /// All three streams and `/dev/tty` are terminals. stdout and stderr are still kept apart.
     Terminal,
-    /// As `OpenPipe`, and the reader of stdout has already left.
-    ClosedStdout,
+    /// The reader of stdout has already left. stdin is as for `Input`, or else as for `OpenPipe`.
+    ClosedStdout(Option<Arc<[u8]>>),
 }
 
 /// What one start of the target did.

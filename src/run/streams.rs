@@ -134,10 +134,11 @@ pub fn open(streams: &Streams) -> io::Result<(Ends, Stdio)> {
     };
     let (reader, writer) = if terminal { pty().map(|(ours, theirs)| (theirs, ours))? } else { pipe()? };
     let screen = if terminal { Output::new(writer.try_clone()?, true)? } else { Output::default() };
-    let (stdout, their_stdout) = (*streams != Streams::ClosedStdout).then(output).transpose()?.unzip();
+    let (stdout, their_stdout) =
+        (!matches!(streams, Streams::ClosedStdout(_))).then(output).transpose()?.unzip();
     let (stderr, their_stderr) = output()?;
     let pending = match streams {
-        Streams::Input(bytes) => {
+        Streams::Input(bytes) | Streams::ClosedStdout(Some(bytes)) => {
             rustix::fs::fcntl_setfl(&writer, OFlags::NONBLOCK)?;
             Some((bytes.clone(), 0))
         }

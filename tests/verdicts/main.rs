@@ -6,6 +6,7 @@ mod chains;
 mod common;
 mod destruction;
 mod paths;
+mod reach;
 mod readings;
 mod repairs;
 

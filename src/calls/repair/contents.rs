@@ -219,7 +219,13 @@ fn try_likely_value(command: &mut Learned, index: usize, clue: &Clue) -> bool {
     let Some(Val::Record(found)) = command.call.value(index).filter(|_| was_found).cloned() else {
         return command.try_next_value(index);
     };
-    let is_its_like = |other: &Val| matches!(other, Val::Record(other) if other.earlier && !found.earlier && other.command == found.command && other.field.key == found.field.key);
+    let is_its_like = |other: &Val| {
+        let Val::Record(other) = other else { return false };
+        other.earlier
+            && !found.earlier
+            && other.command == found.command
+            && other.field.key == found.field.key
+    };
     let other = values::candidates(command, index).into_iter().find(is_its_like);
     other.map(|record| command.give(index, record)).is_some()
 }

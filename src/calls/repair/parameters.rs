@@ -161,8 +161,14 @@ pub fn follow_example(command: &mut Learned, clue: &Clue) -> bool {
                     || word == "-h"
             })
     };
-    command.command.examples.retain(is_real);
-    let next = (!command.command.examples.is_empty()).then(|| command.command.examples.remove(0));
+    let next = command
+        .command
+        .examples
+        .iter()
+        .filter(|example| is_real(example))
+        .nth(command.examples_tried)
+        .cloned();
+    command.examples_tried += 1;
     let Some(example) = next.or_else(|| suggested.find(is_real)) else { return false };
     command.call = Call::parse(&example, &command.params);
     command.call.args.retain(|arg| match arg.param {

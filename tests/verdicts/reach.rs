@@ -1,0 +1,109 @@
+//! Faults that lie beside the plain call, and rules that must not pass where no probe reached.
+
+use cli_audit::terms::Status;
+
+use super::{assert_status, calls, command, declared, listing, prose, verdict};
+
+const BARE: &str = "Usage: tool [options]\n\nOptions:\n";
+
+#[test]
+fn rules_on_errors_stay_open_while_every_call_stops_at_one_error_in_prose() {
+    let refusing = |cases| {
+        prose("Usage: tool [options]", &format!("--zz*) echo 'unknown option' >&2; exit 2;; {cases}"))
+    };
+    for id in ["E2", "E7", "X2", "X3", "X9"] {
+        assert_status(&refusing("'') no 'the oven is cold';;"), id, Status::Unverified);
+        assert_status(&refusing("'') echo baked;;"), id, Status::Pass);
+    }
+    assert_status(&refusing("'') no 'the oven is cold';;"), "I4", Status::Unverified);
+    assert_status(&refusing("'') no 'the oven is cold';;"), "I9", Status::Unverified);
+    assert_status(&declared(&command("bake", "Bake", &[]), "bake) fail 1 COLD no;;"), "E7", Status::Pass);
+}
+
+#[test]
+fn a_filter_is_given_its_input_when_its_reader_has_left() {
+    let cases = r#"'') grep -q . || exit; trap '' PIPE; echo done || no 'BrokenPipeError: [Errno 32]';;"#;
+    assert_status(&prose("Usage: tool\n\nReads stdin.", cases), "C3", Status::Fail);
+}
+
+#[test]
+fn a_flag_whose_value_may_be_left_out_is_tried_without_it() {
+    let help = format!("{BARE}  --title [TEXT]  Set the title");
+    let asking = |bare| prose(&help, &format!("''|'--title '*) echo done;; --title) {bare};;"));
+    assert_status(&asking("read -r title"), "C6", Status::Fail);
+    assert_status(&asking("echo 'Error: no title'"), "X9", Status::Fail);
+    assert_status(&asking("echo done"), "C6", Status::Pass);
+}
+
+#[test]
+fn a_panic_at_invalid_text_is_no_listed_status() {
+    let cases = r#"[a-z]*) printf %s "$1" | LC_ALL=C grep -q '[^ -~]' && exit 101; echo done;;"#;
+    assert_status(&prose("Usage: tool <word>", cases), "X2", Status::Fail);
+}
+
+#[test]
+fn the_file_that_a_parameter_names_by_default_is_planted() {
+    let help = format!("{BARE}  --file FILE  The page to read (default: index.md)");
+    let tool = prose(&help, "'') [ ! -f index.md ] || echo '{}';;");
+    assert_status(&tool, "O1", Status::Pass);
+}
+
+#[test]
+fn a_missed_manifest_is_planted_with_its_usual_fields() {
+    let tool = prose(
+        &listing(&["bump  Raise it", "hold  Keep it"]),
+        "bump) grep -qs version package.json || no 'package.json not found'; echo done;;",
+    );
+    assert_eq!(calls(&tool), ["bump", "-"]);
+}
+
+#[test]
+fn one_complaint_about_several_parameters_is_no_dead_end() {
+    let help = "Usage: tool --aa AA --bb BB --cc CC --dd DD";
+    let cases = r#"--aa*) while [ $# != 0 ]; do [ "$2" = 1 ] || no "argument $1: invalid int value: '$2'"; shift 2; done; echo done;;"#;
+    assert_eq!(calls(&prose(help, cases)), ["--aa 1 --bb 1 --cc 1 --dd 1"]);
+}
+
+#[test]
+fn a_flag_that_is_ignored_like_any_other_shows_nothing() {
+    let help = "Usage: tool [options] <word>\n\nOptions:\n  --depth INT  How deep";
+    let ignoring = prose(help, "[a-z]*) echo done;;");
+    assert_status(&ignoring, "C4", Status::Unverified);
+    assert_status(&ignoring, "I5", Status::Unverified);
+    let coercing = prose(help, "*--zz*) no 'unknown option';; [a-z]*) echo done;;");
+    assert_status(&coercing, "C4", Status::Pass);
+    assert_status(&coercing, "I5", Status::Fail);
+}
+
+#[test]
+fn a_list_that_wants_an_index_first_was_not_seen_empty() {
+    let advising = |advice| {
+        let list =
+            format!("ls) [ -f ~/x ] || fail 20 NOT_FOUND 'not found; run tool {advice}'; echo '[1]';;");
+        let commands = [command("ls", "List", &[]), command("scan", "Scan", &[]), command("add", "Add", &[])];
+        declared(&commands.join(","), &format!("{list} scan|add) echo 1 > ~/x; echo '{{}}';;"))
+    };
+    assert_status(&advising("scan"), "O5", Status::Unverified);
+    assert_status(&advising("add"), "O5", Status::Fail);
+}
+
+#[test]
+fn a_use_that_was_not_seen_at_work_passes_for_no_context() {
+    let commands =
+        [command("use", "Check the use of a key", &["--key"]), command("sign", "Sign", &["--key"])];
+    assert_status(&declared(&commands.join(","), "'sign --key '*) echo '{}';;"), "I8", Status::Unverified);
+}
+
+#[test]
+fn an_example_with_a_second_operand_leaves_their_meanings_open() {
+    let showing =
+        |call| prose(&format!("Usage: tool <place>\n\nExamples:\n  $ tool {call}"), "[a-z]*) echo done;;");
+    assert_status(&showing("depot crates"), "I2", Status::Unverified);
+    assert_status(&showing("depot"), "I2", Status::Pass);
+}
+
+#[test]
+fn a_switch_of_one_letter_has_no_other_form() {
+    let tool = prose(&format!("{BARE}  -a  Show all\n  -V  Show the version"), "''|-a) echo done;;");
+    assert_eq!(verdict(&tool, "I6").detail, "Fails on `-a`.");
+}
