@@ -38,18 +38,18 @@ pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
 /// A command's page may repeat the root's usage line, and give its own further down.
 fn promote_own_usage(sections: &mut Vec<Section>, subject: Subject) {
     let of_topic = |topic| sections.iter().filter(move |section| section.topic == topic);
+    let summary = summary(sections, subject);
     if of_topic(Topic::Usage)
         .flat_map(|section| &section.lines)
-        .any(|line| after_words(&line.text, subject).is_some())
+        .any(|line| Some(&line.text) != summary && after_words(&line.text, subject).is_some())
     {
         return;
     }
-    let is_its_page = summary(sections, subject).is_some();
     let is_own = |line: &Line| {
         let all = tokens(&line.text);
         subject.is_tool(all[0])
             && all[1..].iter().take(subject.words.len()).eq(subject.words)
-            && (is_its_page || line.text.contains(['[', '<']))
+            && (summary.is_some() || line.text.contains(['[', '<']))
     };
     let own = of_topic(Topic::Other).find_map(|section| {
         let (first, rest) = section.lines[section.lines.iter().position(is_own)?..].split_first()?;
@@ -92,5 +92,5 @@ pub fn description(sections: &[Section], subject: Subject) -> String {
             heading.into_iter().chain(section.lines.first().map(|line| &line.text))
         });
     let text = summary(sections, subject).or_else(|| candidates.find(is_text)).map_or("", String::as_str);
-    text.split_once(" - ").map_or(text, |(_, summary)| summary).to_owned()
+    text.split_once(" - ").map_or(text, |(_, summary)| summary.trim_start()).to_owned()
 }

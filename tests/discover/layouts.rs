@@ -216,7 +216,7 @@ fn a_switch_may_spell_out_only_its_negation() {
 #[test]
 fn a_summary_may_stand_below_the_usage_line_of_the_root() {
     let root = "Usage: tool <command>\n\nCommands: ring, hush\n";
-    let page = "Usage: tool <command>\n* ring - sound the bell\n\n\ttool ring bell\n";
+    let page = "Usage: tool <command>\n * ring - sound the bell\n\n\ttool ring bell\n";
     let found = surface(&[("--help", 0, root), ("ring --help", 0, page)]);
     assert_eq!(found.commands[0].description, "sound the bell");
 }

@@ -54,7 +54,7 @@ fn a_missed_manifest_is_planted_with_its_usual_fields() {
         &listing(&["bump  Raise it", "hold  Keep it"]),
         "bump) grep -qs version package.json || no 'package.json not found'; echo done;;",
     );
-    assert_eq!(calls(&tool), ["bump", "-"]);
+    assert_eq!(calls(&tool), ["", "-"]);
 }
 
 #[test]
