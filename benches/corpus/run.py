@@ -104,6 +104,7 @@ def measure(tool: Tool, options: argparse.Namespace) -> Score:
         score.seconds = time.monotonic() - start
         if options.against:
             earlier = output(options.against.resolve(), "check", program, options.folder)
+            (options.folder / "reports" / f"{Path(program).name}.before.json").write_bytes(earlier)
             score.faults += changed_verdicts(json.loads(earlier)["result"], report)
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         score.faults.append(repr(str(error)))

@@ -1,11 +1,12 @@
 //! Puts the verdicts together as a report and a snapshot.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::setup::Setup;
 use super::survey::Survey;
 use super::trials::{Findings, is_new};
-use crate::calls::{Role, Standing};
+use crate::calls::{Learned, Role, Standing};
 use crate::config::Waiver;
 use crate::judge::gate::{self, Extent};
 use crate::judge::{self, Doubt, Outcome, Place, Tally, Verdict};
@@ -15,6 +16,7 @@ use crate::report::{
     Report, RuleResult, Summary,
 };
 use crate::rules::Overlay;
+use crate::run::{self, End};
 use crate::snapshot::{SNAPSHOT_VERSION, Snapshot};
 use crate::stream::clip;
 use crate::terms::{Dimension, Edition, Layer, Level, Status};
@@ -113,7 +115,12 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
             let is_prose = command.observation().is_some_and(|run| run.error_object().is_none());
             command.profile.role == Role::Own && command.is_stuck() && is_prose
         });
-    let secretive = survey.wanted_commands().find(|command| command.wants_unlisted_argument());
+    let help_was_cut = |command: &Learned| {
+        let is_cut = |outcome: Arc<run::Outcome>| outcome.end == End::TimedOut;
+        command.command.declared.is_none() && command.help_page(&survey.prober).is_some_and(is_cut)
+    };
+    let secretive =
+        survey.wanted_commands().find(|command| command.wants_unlisted_argument() || help_was_cut(command));
     let secretive = secretive.or(unreached.filter(|command| command.command.declared.is_none()));
     let is_partial = !setup.options.selection.commands.is_empty();
     let reach = |(&rule, mut tallies): (&&'a crate::rules::format::Rule, Vec<Tally>)| {

@@ -88,7 +88,11 @@ fn find_commands(setup: &Setup, prober: &Prober) -> Result<(Surface, Knowledge, 
     let Setup { options, target, config, .. } = setup;
     let squeeze = |name: &String| Vec::from_iter(name.split_whitespace()).join(" ");
     let only: Vec<String> = options.selection.commands.iter().map(squeeze).collect();
-    let ask = |args: &[String]| prober.keep(&Request::of(args));
+    // A bare call may do the tool's work, which nothing would contain.
+    let is_withheld = |args: &[String]| args.is_empty() && setup.reads_only();
+    let ask = |args: &[String]| {
+        if is_withheld(args) { Ok(prober.help().outcome) } else { prober.keep(&Request::of(args)) }
+    };
     let (surface, sampled) = if setup.extent() == Extent::Quick && only.is_empty() {
         let pages = sampling::pages(setup, &discover::outline(&target.name, &[], &ask)?);
         (discover::outline(&target.name, &pages, &ask)?, Some(pages))

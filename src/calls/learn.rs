@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::knowledge::PROVIDERS;
 use super::references::{Affinity, affinity};
-use super::{Field, Knowledge, Learned, Role, Standing, Val, World, catalogue};
+use super::{Field, Knowledge, Learned, Role, Standing, Val, World, catalogue, exports};
 use crate::Result;
 use crate::config::Config;
 use crate::observe::{Observation, Prober, state};
@@ -73,6 +73,7 @@ impl Learner<'_> {
             self.learn_users(known, all, &creators)?;
             let stuck = known.select(all, is_open);
             self.learn_from_catalogues(known, &stuck, &creators)?;
+            self.learn_from_exports(known, &stuck)?;
             self.learn_followers(known, all, &creators)?;
             let freed = known.select(&stuck, Learned::works);
             if freed.is_empty() {
@@ -188,6 +189,19 @@ impl Learner<'_> {
             } else {
                 command.clone()
             })
+        })
+    }
+
+    fn learn_from_exports(&self, known: &mut Knowledge, stuck: &[usize]) -> Result<()> {
+        let stuck = known.select(stuck, |command| is_open(command) && command.settings.args.is_none());
+        self.round(known, &stuck, |known, command| {
+            for fed in exports::importing(known, command) {
+                let tried = fed.confirmed(self.prober)?;
+                if tried.works() {
+                    return Ok(tried);
+                }
+            }
+            Ok(command.clone())
         })
     }
 

@@ -5,6 +5,7 @@ mod catalogue;
 mod clue;
 mod edit;
 mod effects;
+mod exports;
 mod fields;
 mod formats;
 mod knowledge;
@@ -38,7 +39,7 @@ pub use self::standing::Standing;
 pub use self::values::{absent, twin};
 pub use self::world::{Step, World, state_path, typed_path};
 use crate::config::CommandConfig;
-use crate::observe::{Observation, Request};
+use crate::observe::{Observation, Prober, Request};
 use crate::run::Outcome;
 use crate::surface::Command;
 use crate::words::Kind;
@@ -106,6 +107,11 @@ impl Learned {
 
     pub fn observation(&self) -> Option<Observation> {
         self.base.clone().map(|(request, outcome)| Observation::new(request, outcome))
+    }
+
+    /// What `--help` after its words gave, if that was asked.
+    pub fn help_page(&self, prober: &Prober) -> Option<Arc<Outcome>> {
+        prober.kept(&Request::of(&[self.command.words.clone(), vec!["--help".to_owned()]].concat()))
     }
 
     /// A call of this command as a step of a world's history.

@@ -112,6 +112,12 @@ impl Param {
                 || ["secret", "credential", "sensitive"].into_iter().any(declared))
     }
 
+    pub fn is_paging(&self) -> bool {
+        let words = &WORDS.parameters;
+        words.paging.name(&self.name)
+            || self.sort != Sort::Switch && words.paging_phrases.occur_in(&Plain::of(&self.found.description))
+    }
+
     pub fn is_identifier(&self) -> bool {
         WORDS.parameters.identifiers.end(&self.name)
     }

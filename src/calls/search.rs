@@ -139,8 +139,6 @@ impl Learned {
     /// JSON help is read by command. A prose page may say it anywhere.
     fn declares_stdin(&self, prober: &Prober) -> bool {
         let says_so = |text: &str| WORDS.commands.stdin.occur_in(&Plain::of(text));
-        let page =
-            || prober.kept(&Request::of(&[self.command.words.clone(), vec!["--help".to_owned()]].concat()));
         // In prose, `[FILE]...` by custom means stdin when no file is given.
         let is_operand = |param: &super::Param| {
             param.is_positional()
@@ -155,7 +153,7 @@ impl Learned {
                 Some(declared) => declared.iter().any(|(key, value)| {
                     says_so(key) && *value != false || key == "input" && says_so(&value.to_string())
                 }),
-                None => page().is_some_and(|page| {
+                None => self.help_page(prober).is_some_and(|page| {
                     [&page.stdout, &page.stderr].iter().any(|text| says_so(&String::from_utf8_lossy(text)))
                 }),
             }

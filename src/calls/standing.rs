@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::clue::Clue;
+use super::surroundings::is_local;
 use super::{Learned, Sort, Val, state_path};
 use crate::observe::{Observation, state};
 use crate::run::End;
@@ -74,6 +75,7 @@ impl Learned {
             let Some(Val::Text(text)) = self.call.value(index) else { continue };
             let path = state_path(text);
             if self.params[index].sort == Sort::Text
+                && is_local(text)
                 && state::exists(&run.outcome.state, &path)
                 && !state::exists(&run.request.state, &path)
             {

@@ -202,6 +202,16 @@ fn assign_examples(commands: &mut [Command], calls: Vec<Vec<String>>) {
         {
             let command = &mut commands[*at];
             command.examples.push(call[command.words.len()..].to_vec());
+            // Some frameworks show no sign that a value may be left out, and only an example does.
+            for pair in call
+                .windows(2)
+                .filter(|pair| pair[1].starts_with('-') && is_literal(pair[1].trim_start_matches('-')))
+            {
+                let bare = command.parameters.iter_mut().find(|p| p.flag.as_ref() == Some(&pair[0]));
+                bare.into_iter().for_each(|p| {
+                    p.value_optional |= p.declared.is_none() && p.kind == ValueKind::Text && !p.required
+                });
+            }
         }
     }
 }

@@ -130,7 +130,7 @@ impl Asker<'_> {
     /// The fullest help of the root. A usage line in an error counts only when no way gives more.
     pub fn root(&self) -> Result<Option<Root>> {
         let size = |page: &Page| page.parameters.len() + page.children.len();
-        let mut best: Option<Root> = None;
+        let (mut best, mut is_refused): (Option<Root>, _) = (None, true);
         for way in [Way::LongFlag, Way::ShortFlag, Way::HelpCommand] {
             // Where the usage shows an operand, `help` would be taken for one.
             if way == Way::HelpCommand && best.as_ref().is_some_and(|root| root.page.takes_operand) {
@@ -139,6 +139,7 @@ impl Asker<'_> {
             let args = way.args(&[]);
             let outcome = (self.ask)(&args)?;
             let answer = Answer::new(&outcome);
+            is_refused &= !answer.succeeded;
             let Some(page) = answer.page(self.subject(&[])) else { continue };
             let is_described = |description: &String| !description.is_empty();
             let is_full = answer.succeeded && !answer.is_manual()
@@ -155,7 +156,22 @@ impl Asker<'_> {
                 break;
             }
         }
+        if best.is_none() && is_refused {
+            best = self.root_of_bare_call()?;
+        }
         best.map(|root| self.behind_listing_command(root)).transpose()
+    }
+
+    /// A tool that refuses every way of asking may print its usage when it is given nothing.
+    fn root_of_bare_call(&self) -> Result<Option<Root>> {
+        let outcome = (self.ask)(&[])?;
+        let page = Answer::new(&outcome).page(self.subject(&[])).filter(|page| page.has_usage);
+        Ok(page.map(|page| Root {
+            page,
+            args: Vec::new(),
+            fingerprint: fingerprint(&outcome),
+            describers: Vec::new(),
+        }))
     }
 
     /// Some tools answer `--help` with the page of their default command, which lists the others.

@@ -43,7 +43,7 @@ facts!(CommandFacts as this {
     "batch": "It acts on many records at once." => this.command.profile.batch || this.own().any(Param::is_json_input),
     "limit": "The maximum that its help declares for a batch." => this.limit(),
     "takes_many": "It has `--json-input`, or an array parameter in its call." => (0..this.command.params.len()).any(|index| this.takes_many(index)),
-    "paged": "It takes a page, an offset or a cursor." => this.command.profile.kind != Kind::Create && this.command.params.iter().any(|param| WORDS.parameters.paging.name(&param.name)),
+    "paged": "It takes a page, an offset or a cursor." => this.command.profile.kind != Kind::Create && this.command.params.iter().any(Param::is_paging),
     "exports": "Its job is to print data in a set format." => WORDS.commands.exports.occur_in(&this.command.profile.name),
     "documents": "It prints a description of the tool." => WORDS.commands.documents.name(&this.command.profile.name) && this.command.call.args.is_empty(),
     "reads_stdin": "Its help says that it reads stdin." => this.command.reads_stdin,

@@ -66,6 +66,12 @@ pub fn has_gap(text: &str) -> bool {
     !rest.is_empty() && (!term.ends_with('.') || term.ends_with(".."))
 }
 
+/// A command's word with nothing after it but its arguments.
+pub fn is_bare_row(text: &str) -> bool {
+    let all = tokens(text);
+    is_literal(all[0].trim_end_matches('*')) && all[1..].iter().all(|token| token.starts_with(['[', '<']))
+}
+
 /// Whether a line opens with a flag, perhaps in brackets or after the star that marks it required.
 pub fn starts_with_flag(text: &str) -> bool {
     let text = text.trim_start_matches(['*', ' ', '[']);
@@ -176,11 +182,16 @@ impl Section {
 
     /// Where the terms of a table are set flush right, their indent means nothing.
     fn align_left(&mut self) {
-        let term_end = |line: &Line| line.indent + split_columns(&line.text).0.len();
-        let mut ends = self.lines.iter().filter(|line| has_gap(&line.text)).map(term_end);
+        let term_end = |line: &Line| {
+            let labelled =
+                line.text.split_once(": ").map(|(label, _)| label).filter(|label| is_literal(label));
+            let term = labelled.or(has_gap(&line.text).then(|| split_columns(&line.text).0))?;
+            Some(line.indent + term.len())
+        };
+        let mut ends = self.lines.iter().filter_map(term_end);
         let is_table = matches!(self.topic, Topic::Commands | Topic::Flags);
         if is_table && ends.next().is_some_and(|first| ends.all(|end| end == first)) {
-            let rows = Vec::from_iter(self.lines.iter_mut().filter(|line| has_gap(&line.text)));
+            let rows = Vec::from_iter(self.lines.iter_mut().filter(|line| term_end(line).is_some()));
             let margin = rows.iter().map(|line| line.indent).min().unwrap_or_default();
             rows.into_iter().for_each(|line| line.indent = margin);
         }
@@ -253,6 +264,12 @@ impl Section {
             && (!operands.is_empty() || follows_such_a_row)
     }
 
+    /// Whether `line` is the next of some commands that stand at the heading's margin, each above its description.
+    fn has_row_at_margin(&self, line: &Line) -> bool {
+        let is_so_set = matches!(&self.lines[..], [first, second, ..] if first.indent == line.indent && second.indent > first.indent);
+        self.topic == Topic::Commands && is_so_set && is_bare_row(&line.text)
+    }
+
     /// The section that `line` opens, if it does not belong to this one.
     fn next(&self, line: &Line) -> Option<Self> {
         if self.has_row_with_colon(line) {
@@ -293,7 +310,7 @@ impl Section {
                 .map_or(!line.after_blank || text.contains(", ") || text.starts_with(BULLETS), |first| {
                     first.indent <= self.indent && !line.after_blank
                 });
-        if line.indent > self.indent || is_row || continues {
+        if line.indent > self.indent || is_row || continues || self.has_row_at_margin(line) {
             return None;
         }
         let is_title =

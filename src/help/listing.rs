@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::layout::{BULLETS, Line, Row, has_gap, rows, split_columns, starts_with_flag};
+use super::layout::{BULLETS, Line, Row, has_gap, is_bare_row, rows, split_columns, starts_with_flag};
 use super::rows::{flag_row, strip_separator};
 use super::syntax::{alternatives, enclosed, is_capitals, is_literal, is_name, strip_dots, tokens};
 use super::usage::{Form, program_length};
@@ -59,7 +59,10 @@ fn split_row(text: &str, column: Option<usize>) -> (&str, &str) {
     match marked.or(aligned) {
         Some(at) => (text[..at].trim_end(), &text[at..]),
         // A second column may hold the arguments, before the description.
-        None if description.starts_with(['<', '[', '-']) && has_gap(description) => {
+        None if description.starts_with(['<', '[', '-'])
+            && !description.starts_with("- ")
+            && has_gap(description) =>
+        {
             text.split_at(text.len() - split_columns(description).1.len())
         }
         None => (term, description),
@@ -112,8 +115,9 @@ fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
             || strip_dots(token).1
     };
     let is_default_form = subject.words.is_empty() && term.starts_with('[') && !term.contains(['-', ':']);
-    let is_sentence =
-        entry.words.len() > 4 || entry.words.iter().skip(1).any(|word| WORDS.usage.sentence.has(word));
+    let is_sentence = entry.words.len() > 4
+        || rest.windows(5).any(|run| run.iter().all(|word| is_literal(word)))
+        || entry.words.iter().skip(1).any(|word| WORDS.usage.sentence.has(word));
     if is_sentence
         || !rest.first().is_none_or(is_syntax)
         || entry.words.is_empty() && !prefixed && !is_default_form
@@ -235,12 +239,6 @@ pub fn nested(row: &Row, description: &str, subject: Subject, program: &str, dep
     if is_table && depth < 3 { listed(lines, subject, program, depth + 1) } else { Vec::new() }
 }
 
-/// A command's word with nothing after it but its arguments.
-fn is_bare_row(text: &str) -> bool {
-    let all = tokens(text);
-    is_literal(all[0].trim_end_matches('*')) && all[1..].iter().all(|token| token.starts_with(['[', '<']))
-}
-
 /// The commands that usage lines spell out, as in `tool ship new <name>` and `tool mine (set|remove)`.
 /// `is_operand` is told a bare word, and whether it is the first.
 pub fn spelled_out(forms: &[Form], is_operand: impl Fn(&str, bool) -> bool) -> Vec<Entry> {
@@ -321,16 +319,20 @@ pub fn tidy(entries: &mut Vec<Entry>) {
     }
     let aliases: HashSet<String> = entries.iter().flat_map(|entry| entry.aliases.clone()).collect();
     let names: HashSet<String> = entries.iter().map(|entry| entry.words.join(" ")).collect();
-    entries.retain(|entry| {
+    let is_alias = |entry: &&Entry| {
         let name = entry.words.join(" ");
         let description = entry.form.description.to_ascii_lowercase();
         let original = WORDS.phrases.alias.iter().find_map(|phrase| {
             description.trim_start_matches(['(', '[']).trim_start_matches("an ").strip_prefix(phrase)
         });
         let original = original.map(|rest| rest.trim_matches(|c: char| !c.is_ascii_alphanumeric()));
-        let is_alias = description.starts_with("(alias)")
-            || aliases.contains(&name) && description.is_empty()
-            || original.is_some_and(|original| original != name && names.contains(original));
-        !is_alias && entry.words.iter().all(|word| is_name(word))
+        description.starts_with("(alias)")
+            || original.is_some_and(|original| original != name && names.contains(original))
+    };
+    // A usage line may name the alias once more.
+    let described: HashSet<_> = entries.iter().filter(is_alias).map(|entry| entry.words.clone()).collect();
+    entries.retain(|entry| {
+        let is_bare_alias = entry.form.description.is_empty() && aliases.contains(&entry.words.join(" "));
+        !is_bare_alias && !described.contains(&entry.words) && entry.words.iter().all(|word| is_name(word))
     });
 }

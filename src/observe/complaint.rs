@@ -22,7 +22,9 @@ pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
             if stdout.text.is_empty() { (&stderr.noise, true) } else { (&stdout.noise, false) };
         let line = Plain::of(head(prose.lines().next().unwrap_or_default()));
         let stands_alone = stdout.values.is_empty() && prose.trim().lines().nth(1).is_none();
-        (is_stderr && words.openings.open(&line) || stands_alone && words.refusals.occur_in(&line))
+        (is_stderr && words.openings.open(&line)
+            || words.usage_openings.open(&line)
+            || stands_alone && words.refusals.occur_in(&line))
             && !words.recoveries.occur_in(&line)
     };
     // Prose on stdout may be data that quotes errors, so only its first line counts.

@@ -61,6 +61,8 @@ pub struct Prober {
     /// The outcome of the first `--help`.
     help: Arc<Outcome>,
     timeouts: AtomicUsize,
+    /// How long recent runs took to end by themselves, which grows when the machine gets busy.
+    pace: Mutex<Duration>,
 }
 
 impl Prober {
@@ -74,7 +76,14 @@ impl Prober {
         }
         let kept = Memo::default();
         kept.get_or(&request, || Ok(help.clone()))?;
-        Ok(Self { runner, env, kept, help, timeouts: AtomicUsize::new(if hangs { PATIENCE } else { 0 }) })
+        Ok(Self {
+            runner,
+            env,
+            kept,
+            help,
+            pace: Mutex::default(),
+            timeouts: AtomicUsize::new(if hangs { PATIENCE } else { 0 }),
+        })
     }
 
     pub fn help(&self) -> Observation {
@@ -107,13 +116,19 @@ impl Prober {
     }
 
     fn start(&self, request: &Request) -> Result<Arc<Outcome>> {
-        let brief = (self.startup() * 4).max(Duration::from_millis(400)).min(self.runner.timeout());
+        let pace = || self.pace.lock().unwrap_or_else(PoisonError::into_inner);
+        let usual = self.startup().max(*pace());
+        let brief = (usual * 4).max(Duration::from_millis(400)).min(self.runner.timeout());
         let hangs = request.endless || self.timeouts.load(Ordering::Relaxed) >= PATIENCE;
         let timeout =
             hangs.then(|| if request.endless { brief } else { (brief * 2).min(self.runner.timeout()) });
         let outcome = self.runner.run(&invocation(request, &self.env, timeout))?;
         if outcome.end == End::TimedOut && !request.endless && !outcome.waited_for_input {
             self.timeouts.fetch_add(1, Ordering::Relaxed);
+        }
+        if outcome.end != End::TimedOut {
+            let mut pace = pace();
+            *pace = (*pace * 7 + outcome.duration) / 8;
         }
         // A tool may print its whole help again for every command, so one copy serves them all.
         let repeats_help = outcome.stdout.len() > 4096

@@ -220,3 +220,29 @@ fn a_summary_may_stand_below_the_usage_line_of_the_root() {
     let found = surface(&[("--help", 0, root), ("ring --help", 0, page)]);
     assert_eq!(found.commands[0].description, "sound the bell");
 }
+
+#[test]
+fn commands_may_stand_at_the_margin_or_be_set_flush_right() {
+    let at_margin = "ring\n\tSound it\n\nhush <bell> [hours]\n\tStop it\n\nEach may be shortened\n";
+    let flush_right = "     ring: sound it\n  silence: stop it\n     toll: sound it slowly\n";
+    let below_a_remark =
+        "see 'tool [command] -h' for more on each of them\n ring  - sound  it\n hush  - stop it\n";
+    let found = |rows| names(&one_page(&format!("Usage: tool <command>\n\nCommands:\n{rows}"))).join(" ");
+    assert_eq!(
+        [at_margin, flush_right, below_a_remark].map(found),
+        ["ring hush", "ring silence toll", "ring hush"]
+    );
+}
+
+#[test]
+fn a_tool_that_refuses_to_help_may_print_its_usage_when_given_nothing() {
+    let root = "Usage: tool <command>\n\nCommands:\n  ring  Ring it\n  hush  Stop it\n";
+    let refusals = ["--help", "-h", "help"].map(|way| (way, 1, "no tower here"));
+    assert_eq!(names(&surface(&[&refusals[..], &[("", 1, root)]].concat())), ["ring", "hush"]);
+}
+
+#[test]
+fn an_alias_is_no_command_though_the_usage_line_names_it() {
+    let help = "usage: tool {ring,peal,hush} ...\n\nCommands:\n  ring  Ring it\n  peal  alias for ring\n  hush  Stop it\n";
+    assert_eq!(names(&one_page(help)), ["ring", "hush"]);
+}

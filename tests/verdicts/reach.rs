@@ -107,3 +107,75 @@ fn a_switch_of_one_letter_has_no_other_form() {
     let tool = prose(&format!("{BARE}  -a  Show all\n  -V  Show the version"), "''|-a) echo done;;");
     assert_eq!(verdict(&tool, "I6").detail, "Fails on `-a`.");
 }
+
+#[test]
+fn an_example_may_show_that_a_value_is_optional() {
+    let cases = "''|--stale*|--all) echo done;; --zz*) exit 2;;";
+    let help = format!("{BARE}  --stale TEXT  Only old ones\n  --all         Every one");
+    assert_status(&prose(&help, cases), "X3", Status::Fail);
+    assert_status(&prose(&format!("{help}\n\nExamples:\n  tool --stale --all"), cases), "X3", Status::Pass);
+}
+
+#[test]
+fn what_a_tool_says_to_any_flag_is_no_brief() {
+    assert_status(&prose("Usage: tool", "--*) echo 'Try tool help for more.';;"), "D15", Status::Fail);
+}
+
+#[test]
+fn a_menu_in_place_of_an_optional_operand_is_a_prompt() {
+    let cases = "use) echo 'Pick one'; read -r name || exit 1;; *--yes*) no 'unknown option --yes';; 'use '[a-z]*) echo done;; stats) echo 1;;";
+    assert_status(
+        &prose(&listing(&["use [name]  Change it", "stats       Count"]), cases),
+        "E7",
+        Status::Fail,
+    );
+}
+
+#[test]
+fn an_unknown_command_that_is_reported_on_stdout_is_an_error() {
+    let cases =
+        r#"ring|hush) echo done;; zz*) printf 'Unknown subcommand: %s\n\nUse ring or hush.\n' "$1";;"#;
+    let tool = prose(&listing(&["ring  Ring it", "hush  Stop it"]), cases);
+    assert_status(&tool, "X9", Status::Fail);
+    assert_status(&tool, "E2", Status::Fail);
+}
+
+#[test]
+fn a_finding_on_stdout_is_data() {
+    let cases = r#"*\;*) echo "$1:3:1: too long"; exit 1;; [a-z]*) echo done;;"#;
+    assert_status(&prose("Usage: tool <word>", cases), "E2", Status::Pass);
+}
+
+#[test]
+fn a_name_with_one_dash_is_long_if_two_work_as_well() {
+    let parser = |dashes| {
+        let cases =
+            format!(r#"'') echo done;; {dashes}) no 'not defined: -zzunknown';; -*) no "not defined: $1";;"#);
+        prose(&format!("{BARE}  -colour  Use colours"), &cases)
+    };
+    assert_status(&parser("-colour*|--colour*"), "I1", Status::Pass);
+    assert_status(&parser("-colour*"), "I1", Status::Fail);
+    assert_status(&parser("-colour*"), "N2", Status::Pass);
+}
+
+#[test]
+fn a_question_before_overwriting_is_no_guard_and_no_refusal() {
+    let cases = r#"'') echo done;; '--key '*) [ -e "$2" ] && { echo "Overwrite $2? (y/N)"; read -r answer || exit 1; }; echo new > "$2";;"#;
+    let tool = prose(&format!("{BARE}  --key FILE  Path to the key"), cases);
+    assert_status(&tool, "G3", Status::Fail);
+    assert_status(&tool, "S1", Status::Fail);
+}
+
+#[test]
+fn a_description_may_mark_a_cursor() {
+    let after = r#"{"name":"--after","type":"string","description":"Cursor: only later ones"}"#;
+    assert_status(&declared(&command("list", "List", &[after]), ""), "O8", Status::Fail);
+}
+
+#[test]
+fn an_import_is_given_what_the_export_printed() {
+    let file = r#"{"name":"--file","type":"path","required":true}"#;
+    let commands = [command("export", "Print all", &[]), command("import", "Read all", &[file])];
+    let cases = r#"export) echo '{"format":7}';; 'import --file '*) grep -qs format "$3" || fail 2 INVALID no; echo '{}';;"#;
+    assert_eq!(calls(&declared(&commands.join(","), cases)), ["", "--file sampleexport.json"]);
+}

@@ -26,7 +26,11 @@ pub fn plant_missed_path(command: &mut Learned, clue: &Clue) -> bool {
     let planted = held.iter().position(|plant| plants.as_slice().contains(plant));
     let next = match planted {
         Some(place) => plants.skip_while(|plant| *plant != held[place]).nth(1),
-        None => plants.next().filter(|_| clue.class == Class::NotFound || clue.says_missing()),
+        None => plants.next().filter(|_| {
+            clue.class == Class::NotFound
+                || clue.says_missing()
+                || WORDS.errors.absent_file.occur_in(&clue.plain)
+        }),
     };
     let Some(next) = next else { return false };
     planted.map(|place| held.remove(place));
@@ -55,8 +59,10 @@ pub fn replant_blamed_path(command: &mut Learned, clue: &Clue) -> bool {
         return true;
     }
     let is_planted = matches!(command.call.value(index), Some(Val::File { .. } | Val::Folder(_)));
-    let is_in_the_way =
-        is_planted && clue.class == Class::Conflict && clue.quoted(command).any(|quoted| quoted == index);
+    let asks_to_overwrite = clue.waited && Plain::of(&clue.advice).words().any(|word| word == "overwrite");
+    let is_in_the_way = is_planted
+        && (clue.class == Class::Conflict || asks_to_overwrite)
+        && clue.quoted(command).any(|quoted| quoted == index);
     let unplanted =
         || values::candidates(command, index).into_iter().find(|value| matches!(value, Val::Text(_)));
     is_in_the_way.then(unplanted).flatten().map(|value| command.give(index, value)).is_some()
