@@ -48,7 +48,7 @@ impl<'a> Stopping<'a> {
         let need = |rule: usize| {
             let cannot_pass =
                 || self.failed_units[rule] > 0 || self.own(rule, tallies).any(Tally::lacks_a_call);
-            if self.has_enough(rule) || self.is_held_up(rule, tallies) {
+            if self.has_enough(rule) {
                 Need::Nothing
             } else if self.may_stop(rule) && cannot_pass() {
                 Need::Failures
@@ -71,15 +71,5 @@ impl<'a> Stopping<'a> {
     fn own<'t>(&'t self, rule: usize, tallies: &'t [Tally]) -> impl Iterator<Item = &'t Tally> {
         let all = self.plan.checks.iter().zip(tallies);
         all.filter(move |(check, _)| check.rule == rule).map(|(_, tally)| tally)
-    }
-
-    /// A rule that its failing cause keeps from proving anything will go on proving nothing.
-    fn is_held_up(&self, rule: usize, tallies: &[Tally]) -> bool {
-        let rules = &self.plan.rules;
-        let own = || self.own(rule, tallies);
-        let mut causes = (0..rules.len()).filter(|&other| rules[rule].after.contains(&rules[other].id));
-        !own().any(Tally::is_decided)
-            && own().any(|tally| tally.unproven.len() >= ENOUGH)
-            && causes.any(|cause| self.has_enough(cause))
     }
 }
