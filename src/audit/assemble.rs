@@ -16,6 +16,7 @@ use crate::report::{
     Report, RuleResult, Summary,
 };
 use crate::rules::Overlay;
+use crate::rules::format::Calls;
 use crate::run::{self, End};
 use crate::snapshot::{SNAPSHOT_VERSION, Snapshot};
 use crate::stream::clip;
@@ -110,25 +111,32 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
     tallies.into_iter().zip(&plan.checks).for_each(|(tally, planned)| by_rule[planned.rule].push(tally));
     let stuck = survey.wanted_commands().find(|command| command.profile.responds() && command.is_stuck());
     // An error object points to one handler for all errors. Prose says nothing of those that were not reached.
-    let unreached =
-        survey.wanted_commands().filter(|_| !survey.tool.some_own_command_works()).find(|command| {
-            let is_prose = command.observation().is_some_and(|run| run.error_object().is_none());
-            command.profile.role == Role::Own && command.is_stuck() && is_prose
-        });
+    let unreached = survey.wanted_commands().find(|command| {
+        let is_prose = command.observation().is_some_and(|run| run.error_object().is_none());
+        command.profile.role == Role::Own && command.is_stuck() && is_prose
+    });
+    let lacking = |calls: Calls| {
+        unreached.filter(|_| calls == Calls::EveryCall || !survey.tool.some_own_command_works())
+    };
     let help_was_cut = |command: &Learned| {
         let is_cut = |outcome: Arc<run::Outcome>| outcome.end == End::TimedOut;
         command.command.declared.is_none() && command.help_page(&survey.prober).is_some_and(is_cut)
     };
+    let secretive = survey.wanted_commands().find(|command| {
+        command.settings.args.is_none() && (command.wants_unlisted_argument() || help_was_cut(command))
+    });
     let secretive =
-        survey.wanted_commands().find(|command| command.wants_unlisted_argument() || help_was_cut(command));
-    let secretive = secretive.or(unreached.filter(|command| command.command.declared.is_none()));
+        secretive.or(lacking(Calls::OneCall).filter(|command| command.command.declared.is_none()));
     let is_partial = !setup.options.selection.commands.is_empty();
     let reach = |(&rule, mut tallies): (&&'a crate::rules::format::Rule, Vec<Tally>)| {
         // A team's rule that finds nothing to apply to has nothing to say.
         let may_skip =
             survey.tool.surface.known && (rule.skip.is_some() || rule.layer == Layer::Custom || is_partial);
-        let in_the_way =
-            if rule.skip_needs_calls { stuck } else { secretive.filter(|_| plan.probes_parameters(rule)) };
+        let in_the_way = if rule.skip_needs_calls {
+            stuck.or(secretive)
+        } else {
+            secretive.filter(|_| plan.probes_parameters(rule))
+        };
         let doubt = match in_the_way {
             Some(command) => Some(Doubt {
                 place: Place::command(&command.name()),
@@ -139,7 +147,7 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
             }
             None => (!may_skip).then(Default::default),
         };
-        tallies.extend(unreached.filter(|_| rule.pass_needs_calls).map(Tally::untried));
+        tallies.extend(rule.pass_needs.and_then(lacking).map(Tally::untried));
         let mut verdict = Verdict::reach(rule, tallies, doubt, &setup.config.waivers);
         verdict.failures.sort_by_key(|failure| !is_new(setup, &rule.id, &failure.place));
         verdict

@@ -14,6 +14,7 @@ use crate::judge::gate::Extent;
 use crate::observe::{Observation, Prober, Request, payload};
 use crate::probe::Plan;
 use crate::run::{End, Runner};
+use crate::stream::Stream;
 use crate::stream::clip;
 use crate::surface::Surface;
 use crate::words::{Plain, WORDS};
@@ -72,6 +73,7 @@ pub fn survey(setup: &Setup, plan: Option<&Plan>, may_call: bool) -> Result<Surv
         name: target.name.clone(),
         version: stated?.or_else(|| help.response().and_then(facts::declared_version)),
         file: project.as_ref().and_then(own_file),
+        help_text: help_text(&prober, &surface),
         startup: prober.startup(),
         baseline: setup.baseline.clone(),
         examples: if setup.reads_only() { Vec::new() } else { config.errors.clone() },
@@ -135,6 +137,12 @@ fn learn(
     let progress = &|done, total| setup.progress("Finding working calls", done, total);
     Learner { prober, config: &setup.config, reads_only: setup.reads_only(), progress }
         .learn(knowledge, &Vec::from_iter(needed))
+}
+
+fn help_text(prober: &Prober, surface: &Surface) -> String {
+    let page = prober.kept(&Request::of(&surface.help_args));
+    let bytes = page.as_ref().map(|page| if page.stdout.is_empty() { &page.stderr } else { &page.stdout });
+    bytes.map(|bytes| Stream::read(bytes).text).unwrap_or_default()
 }
 
 fn ask_version(prober: &Prober, help: &Observation, tool: &str) -> Result<Option<String>> {

@@ -40,5 +40,10 @@ fn verb(param: &Param) -> Option<(&str, Kind)> {
     let name = param.name.as_str();
     let verb = name.strip_suffix(" all").unwrap_or(name);
     let is_own_flag = !param.global && !param.is_positional() && !verb.contains(' ') && verb != "overwrite";
-    Some((verb, kind_of_verb(verb).filter(|_| is_own_flag)?))
+    // `--task` is named for what it makes.
+    let described = || {
+        let opening = param.found.description.split(' ').next().and_then(kind_of_verb);
+        opening.filter(|kind| *kind == Kind::Create && param.sort == Sort::Text)
+    };
+    Some((verb, kind_of_verb(verb).or_else(described).filter(|_| is_own_flag)?))
 }

@@ -201,10 +201,13 @@ fn sort(found: &Parameter, name: &Plain) -> Sort {
     }
 }
 
-/// As `schema.json` and `filename.rrd` are.
+/// As `schema.json`, `filename.rrd` and `in1.fq` are.
 fn looks_like_a_file(word: &str) -> bool {
     format_of(word).is_some()
-        || word.split_once('.').is_some_and(|(stem, _)| WORDS.parameters.files.has(stem))
+        || word.split_once('.').is_some_and(|(stem, _)| {
+            let stem = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+            WORDS.parameters.files.has(stem) || WORDS.parameters.file_stems.has(stem)
+        })
 }
 
 fn points_into_data(found: &Parameter, name: &Plain) -> bool {
@@ -306,6 +309,7 @@ mod tests {
             ("file to decrypt", "", Sort::File),
             ("xml-file-or-uri", "", Sort::File),
             ("schema.json", "", Sort::File),
+            ("in1.fq", "", Sort::File),
             ("indent", "The number of spaces", Sort::Integer),
             ("item_json", "The item to add", Sort::Json),
             ("args", "JSON array of arguments", Sort::Json),

@@ -101,7 +101,9 @@ impl Profile {
                 || declared(command, &words.stream_keys).is_some_and(|value| *value != false)
                 || declares_lines(command)
                 || kind != Kind::Create && says_it_streams(&description),
-            batch: words.batch.occur_in(&name) || declares(command, "batch"),
+            batch: words.batch.occur_in(&name)
+                || words.batch_phrases.occur_in(&description)
+                || declares(command, "batch"),
             name,
         }
     }

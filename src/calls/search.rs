@@ -149,6 +149,7 @@ impl Learned {
         self.settings.stdin.is_some()
             || self.command.declared.is_none() && self.params.iter().any(is_operand)
             || says_so(&self.help_text())
+            || says_so(&self.name())
             || match &self.command.declared {
                 Some(declared) => declared.iter().any(|(key, value)| {
                     says_so(key) && *value != false || key == "input" && says_so(&value.to_string())

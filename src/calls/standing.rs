@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::clue::Clue;
 use super::surroundings::is_local;
-use super::{Learned, Sort, Val, state_path};
+use super::{Learned, Param, Sort, Val, state_path};
 use crate::observe::{Observation, state};
 use crate::run::End;
 use crate::words::{Class, Kind};
@@ -50,8 +50,12 @@ impl Learned {
         };
     }
 
-    /// It misses an argument, and its prose help lists none.
+    /// It misses an argument or reads its input, and its prose help lists no way to give that.
     pub fn wants_unlisted_argument(&self) -> bool {
+        let has_no_operand = self.command.declared.is_none() && !self.params.iter().any(Param::is_positional);
+        if has_no_operand && self.command.words.is_empty() && self.prompts() && !self.reads_stdin {
+            return true;
+        }
         let lists_none = self.command.declared.is_none()
             && self.unused_params().chain(self.open_params()).next().is_none();
         let misses_one = |run: Observation| run.class() == Class::Usage && Clue::of(&run).says_missing();

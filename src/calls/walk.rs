@@ -101,9 +101,10 @@ impl Learner<'_> {
                 known.commands[index] = tried;
             }
         }
-        for found in walk.tries.into_iter().filter(|found| stuck.contains(&found.index)) {
+        for found in walk.tries {
             let held = &mut known.commands[found.index];
-            if found.works() || found.progress() > held.progress() {
+            let got_further = stuck.contains(&found.index) && found.progress() > held.progress();
+            if !held.works() && (found.works() || got_further) {
                 *held = found;
             }
         }

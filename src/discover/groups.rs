@@ -57,6 +57,10 @@ impl Asker<'_> {
         if page.inferred || !may_be_group(page) {
             return Ok(Vec::new());
         }
+        self.children_behind_errors(page)
+    }
+
+    pub fn children_behind_errors(&self, page: &Page) -> Result<Vec<Page>> {
         let control = self.answer(&page.words, &[UNKNOWN_WORD])?;
         let rejected = control.rejects_command();
         let mut children = Vec::new();

@@ -75,9 +75,16 @@ impl Asker<'_> {
         Ok(Answer::new(&*(self.ask)(&args)?))
     }
 
+    fn rejects_unknown_command(&self) -> Result<bool> {
+        Ok(self.answer(&[], &[UNKNOWN_WORD])?.rejects_command())
+    }
+
     /// The commands that the root may have, when its help lists none outright.
     fn unlisted(&self, root: &Root) -> Result<Vec<Page>> {
         let mut children = self.hidden_children(&root.page)?;
+        if children.is_empty() && root.is_refusal && self.rejects_unknown_command()? {
+            children = self.children_behind_errors(&root.page)?;
+        }
         let is_bare = root.page.declared.is_some() && root.page.parameters.is_empty();
         if let Some(describer) = root.describers.first().filter(|_| children.is_empty() && is_bare) {
             children = self.described(describer, &[])?.unwrap_or_default().children;
@@ -103,8 +110,7 @@ impl Asker<'_> {
         }
         // Where nothing surely is a command, a tool that says "unknown command" shows that it has some.
         let all_doubtful = children.len() > 1 && children.iter().all(|child| child.doubtful.is_some());
-        let trusted =
-            all_doubtful && !may_be_operands && self.answer(&[], &[UNKNOWN_WORD])?.rejects_command();
+        let trusted = all_doubtful && !may_be_operands && self.rejects_unknown_command()?;
         let has_help_command = children.iter().any(|child| child.words == ["help"]) || root.args == ["help"];
         let fallbacks = Way::FALLBACKS
             .into_iter()
@@ -135,7 +141,8 @@ impl Asker<'_> {
         let mut globals = Parameters::default();
         let is_auxiliary = |leaf: &Leaf| WORDS.commands.auxiliary.has(&leaf.page.words[0]);
         if leaves.is_empty() {
-            surface.known = !(page.announces_commands && page.parameters.iter().any(is_command_slot));
+            let has_slot = page.parameters.iter().any(is_command_slot);
+            surface.known = !(has_slot && (page.announces_commands || self.rejects_unknown_command()?));
             let shows_operands = page.has_usage || page.lists_parameters;
             surface.first_word_is_data = !shows_operands
                 || page.parameters.iter().any(|p| p.flag.is_none() && p.choices.is_empty() || p.form_guessed);
@@ -202,16 +209,26 @@ fn assign_examples(commands: &mut [Command], calls: Vec<Vec<String>>) {
         {
             let command = &mut commands[*at];
             command.examples.push(call[command.words.len()..].to_vec());
-            // Some frameworks show no sign that a value may be left out, and only an example does.
-            for pair in call
-                .windows(2)
-                .filter(|pair| pair[1].starts_with('-') && is_literal(pair[1].trim_start_matches('-')))
-            {
-                let bare = command.parameters.iter_mut().find(|p| p.flag.as_ref() == Some(&pair[0]));
-                bare.into_iter().for_each(|p| {
-                    p.value_optional |= p.declared.is_none() && p.kind == ValueKind::Text && !p.required
-                });
+            read_values_shown(command, call);
+        }
+    }
+}
+
+/// Some prose gives no sign that a flag takes a value, or may go without one, and only an example does.
+fn read_values_shown(command: &mut Command, call: &[String]) {
+    let has_operands = command.parameters.iter().any(|p| p.flag.is_none());
+    for pair in call.windows(2).filter(|_| command.declared.is_none()) {
+        let Some(flag) = command.parameters.iter_mut().find(|p| p.flag.as_ref() == Some(&pair[0])) else {
+            continue;
+        };
+        match (flag.kind, pair[1].strip_prefix('-')) {
+            (ValueKind::Text, Some(name)) if is_literal(name.trim_start_matches('-')) => {
+                flag.value_optional |= !flag.required
             }
+            (ValueKind::Switch, None) if !has_operands && call[command.words.len()] == pair[0] => {
+                (flag.kind, flag.value_optional) = (ValueKind::Text, true);
+            }
+            _ => {}
         }
     }
 }

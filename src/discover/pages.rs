@@ -113,6 +113,8 @@ pub struct Root {
     pub page: Page,
     pub args: Vec<String>,
     pub fingerprint: u64,
+    /// It came with an error, and may be the usage of one command only.
+    pub is_refusal: bool,
     /// The flags such as `--describe` that its text names.
     pub describers: Vec<String>,
 }
@@ -150,7 +152,13 @@ impl Asker<'_> {
                 let describers = WORDS.commands.describers.iter();
                 let describers = describers.filter(|flag| flag.starts_with('-') && text.contains(flag));
                 let describers = describers.map(str::to_owned).collect();
-                best = Some(Root { page, args, fingerprint: fingerprint(&outcome), describers });
+                best = Some(Root {
+                    page,
+                    args,
+                    fingerprint: fingerprint(&outcome),
+                    is_refusal: !answer.succeeded,
+                    describers,
+                });
             }
             if is_full {
                 break;
@@ -170,6 +178,7 @@ impl Asker<'_> {
             page,
             args: Vec::new(),
             fingerprint: fingerprint(&outcome),
+            is_refusal: true,
             describers: Vec::new(),
         }))
     }

@@ -18,6 +18,7 @@ pub struct Tool {
     pub knowledge: Knowledge,
     /// The run of `--help`.
     pub help: Arc<Observation>,
+    pub help_text: String,
     /// The config's calls that provoke an error.
     pub examples: Vec<ProvokedError>,
     pub project: Option<Project>,
@@ -55,7 +56,7 @@ facts!(ToolFacts as this {
     "works": "Some command of its own has a working call." => this.0.some_own_command_works(),
     "flags": "Every spelling of every flag." => flags(this.0),
     "help": "The JSON of `--help`." => this.0.help.response(),
-    "help_text": "The text of `--help`." => this.0.help.stdout.text,
+    "help_text": "The text of the root's help, however it was asked for." => this.0.help_text,
     "declared_version": "The version in the JSON of `--help`." => this.0.help.response().and_then(super::run::declared_version),
 });
 

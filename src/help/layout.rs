@@ -212,7 +212,9 @@ impl Section {
             }
             Topic::Other => false,
             // "Unknown command: x" lists no commands.
-            Topic::Commands if !label.ends_with(['s', 'S']) => false,
+            Topic::Commands if !label.ends_with(['s', 'S']) && (label.contains(' ') || !has_gap(content)) => {
+                false
+            }
             _ => line.indent <= self.indent && rest.starts_with(' '),
         };
         opens.then(|| {

@@ -83,6 +83,9 @@ fn ask_for_call(command: &Learned) -> String {
             "No working call for {name}: {reason}. In cli-audit.toml, give `args = [...]` under {table}, with \
              `setup = [[...]]` for calls that must come first and [env] for settings, or `exclude = \"REASON\"`."
         ),
-        Standing::Works => String::new(),
+        Standing::Works => format!(
+            "The help of {name} does not show all that it takes. List its operands there, or give `args = [...]` \
+             under {table} in cli-audit.toml."
+        ),
     }
 }

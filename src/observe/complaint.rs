@@ -59,7 +59,11 @@ fn is_error(value: &Value) -> bool {
         _ => false,
     };
     let explained = ["message", "code", "errors"].iter().any(|key| !value[key].is_null());
-    flagged || explained && (value["ok"] == false || value["success"] == false || value["status"] == "error")
+    flagged || explained && denies_success(value)
+}
+
+fn denies_success(value: &Value) -> bool {
+    value["ok"] == false || value["success"] == false || value["status"] == "error"
 }
 
 fn opens_usage(line: &str) -> bool {
@@ -237,6 +241,7 @@ impl Observation {
             && !self.reports_error
             && self.code().is_none()
             && !self.crashed()
+            && !self.response().is_some_and(denies_success)
             && self.payload.as_ref().is_some_and(is_data)
     }
 }

@@ -45,10 +45,9 @@ pub struct Rule {
     /// Only a working call can show that the rule does not apply, so a command without one prevents the skip.
     #[serde(default)]
     pub skip_needs_calls: bool,
-    /// Errors that lie behind a working call may break it, so it does not pass on a tool whose own commands all
-    /// stop at an error in prose.
-    #[serde(default)]
-    pub pass_needs_calls: bool,
+    /// The working calls without which it does not pass, where commands stop at an error in prose. Errors that lie
+    /// behind that one may break it.
+    pub pass_needs: Option<Calls>,
     /// What would settle the rule when no probe could.
     pub settle: Option<String>,
     /// Rules whose fix also mends this one, when they fail too.
@@ -65,6 +64,15 @@ pub struct Rule {
     /// Probe families of the rule's own.
     #[serde(default, rename = "probe")]
     pub probes: BTreeMap<String, Family>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Calls {
+    /// That of some command of the tool's own.
+    OneCall,
+    /// That of each.
+    EveryCall,
 }
 
 fn custom_layer() -> Layer {

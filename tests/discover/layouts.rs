@@ -246,3 +246,22 @@ fn an_alias_is_no_command_though_the_usage_line_names_it() {
     let help = "usage: tool {ring,peal,hush} ...\n\nCommands:\n  ring  Ring it\n  peal  alias for ring\n  hush  Stop it\n";
     assert_eq!(names(&one_page(help)), ["ring", "hush"]);
 }
+
+#[test]
+fn the_first_command_may_stand_beside_a_heading_in_the_singular() {
+    let help = "Usage: tool <command>\n\nCommand: ring  Ring it\n         hush  Stop it\n";
+    assert_eq!(names(&one_page(help)), ["ring", "hush"]);
+}
+
+#[test]
+fn commands_that_only_an_error_lists_are_found_behind_a_refused_help() {
+    let refusal =
+        "error: unrecognized option\nUSAGE:\nThe `tool ring` subcommand\n\nOptions:\n  --loud  Louder\n";
+    let listing = "error: unrecognized command\nUSAGE:\n  ring  Ring it\n  hush  Stop it\n";
+    assert_eq!(names(&surface(&[("--help", 1, refusal), ("zzunknown", 1, listing)])), ["ring", "hush"]);
+}
+
+#[test]
+fn a_tool_with_commands_that_are_listed_nowhere_is_not_known() {
+    assert!(!surface(&[("--help", 0, "Usage: tool <command>\n"), ("zzunknown", 1, "unknown command")]).known);
+}

@@ -2,7 +2,7 @@
 
 use cli_audit::terms::Status;
 
-use super::{assert_status, calls, command, declared, listing, prose, verdict};
+use super::{assert_status, calls, command, declared, keeper, listing, prose, verdict};
 
 const BARE: &str = "Usage: tool [options]\n\nOptions:\n";
 
@@ -178,4 +178,71 @@ fn an_import_is_given_what_the_export_printed() {
     let commands = [command("export", "Print all", &[]), command("import", "Read all", &[file])];
     let cases = r#"export) echo '{"format":7}';; 'import --file '*) grep -qs format "$3" || fail 2 INVALID no; echo '{}';;"#;
     assert_eq!(calls(&declared(&commands.join(","), cases)), ["", "--file sampleexport.json"]);
+}
+
+#[test]
+fn a_prompt_may_lie_behind_any_command_that_stops_at_an_error_in_prose() {
+    let tool = prose(
+        &listing(&["ring  Ring it", "hush  Stop it"]),
+        "ring) echo done;; hush) no 'the rope is stuck';;",
+    );
+    assert_status(&tool, "E7", Status::Unverified);
+    assert_status(&tool, "X9", Status::Pass);
+}
+
+#[test]
+fn examples_may_show_that_flags_take_values_and_do_the_jobs() {
+    let help = format!(
+        "{BARE}  --chore   Create a chore\n  --delete  Delete one\n\nExamples:\n  $ tool --chore Sweep\n  $ tool --delete 4"
+    );
+    let cases = r#"'') list;; '--chore '*) echo "$2" > "$store"; echo 'Chore #1';; '--delete '*) : > "$store"; echo gone;;"#;
+    assert_status(&prose(&help, cases), "S1", Status::Fail);
+    assert_status(&prose(&help, cases), "G8", Status::Fail);
+}
+
+#[test]
+fn a_filter_that_does_not_say_so_is_judged_for_its_wait_alone() {
+    let tool = prose(
+        &format!("{BARE}  --width INT  Columns"),
+        "''|'--width 1') cat; echo;; --width*) cat; no 'bad width';;",
+    );
+    assert_status(&tool, "C6", Status::Fail);
+    assert_status(&tool, "E7", Status::Pass);
+    assert_status(&tool, "C1", Status::Unverified);
+    assert!(verdict(&tool, "X6").detail.contains("List its operands"));
+}
+
+#[test]
+fn a_full_screen_program_has_no_error_on_a_terminal() {
+    let tool = prose("Usage: tool", "'') [ -t 0 ] || no 'inappropriate ioctl for device'; read -r key;;");
+    assert_status(&tool, "E7", Status::Unverified);
+}
+
+#[test]
+fn a_report_that_denies_success_is_no_working_call() {
+    let tool = declared(&command("bake", "Bake", &[]), r#"bake) echo '{"ok":false,"steps":[]}'; exit 1;;"#);
+    assert_eq!(calls(&tool), ["-"]);
+}
+
+#[test]
+fn a_missing_step_is_not_blamed_on_the_id() {
+    let commands = [command("show", "Show one", &["--id"]), command("bake", "Bake it", &[])];
+    let advising = |advice| {
+        keeper(&commands, &format!("'show --id '*) fail 20 NOT_FOUND 'not found; run tool {advice}';;"))
+    };
+    assert_status(&advising("list"), "C5", Status::Fail);
+    assert_status(&advising("bake"), "C5", Status::Unverified);
+}
+
+#[test]
+fn a_description_may_mark_a_batch_and_a_name_a_session_on_stdin() {
+    let commands = [command("run", "Run a command batch", &[]), command("repl", "A session", &[])];
+    let tool = declared(&commands.join(","), "run) echo '{}';; repl) cat;;");
+    assert_status(&tool, "I3", Status::Fail);
+    assert_status(&tool, "C6", Status::Pass);
+}
+
+#[test]
+fn a_version_may_stand_on_a_line_of_the_help() {
+    assert_status(&prose("Usage: tool\nVersion: 1.3-r106", "'') echo done;;"), "D10", Status::Pass);
 }

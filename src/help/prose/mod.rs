@@ -77,6 +77,9 @@ impl Findings {
         let lines = usage_lines(&section.lines);
         let first_word = |form: &Form| form.syntax.split(' ').next().unwrap_or_default().to_owned();
         let Some(program) = lines.first().map(first_word) else { return };
+        if !subject.is_tool(&program) && WORDS.usage.sentence.has(&program.to_lowercase()) {
+            return;
+        }
         // Under "Usage", some tools list their commands without their own name.
         if !subject.is_tool(&program) && lines.iter().any(|form| first_word(form) != program) {
             self.entries.extend(listing::listed(&section.lines, subject, "", 0));
