@@ -139,6 +139,10 @@ impl Learned {
     /// JSON help is read by command. A prose page may say it anywhere.
     fn declares_stdin(&self, prober: &Prober) -> bool {
         let says_so = |text: &str| WORDS.commands.stdin.occur_in(&Plain::of(text));
+        let redirects = |line: &str| {
+            let name = self.command.words.last().unwrap_or(&self.tool);
+            line.split_once(" < ").is_some_and(|(call, _)| call.split(' ').any(|word| word == name))
+        };
         // In prose, `[FILE]...` by custom means stdin when no file is given.
         let is_operand = |param: &super::Param| {
             param.is_positional()
@@ -155,7 +159,10 @@ impl Learned {
                     says_so(key) && *value != false || key == "input" && says_so(&value.to_string())
                 }),
                 None => self.help_page(prober).is_some_and(|page| {
-                    [&page.stdout, &page.stderr].iter().any(|text| says_so(&String::from_utf8_lossy(text)))
+                    [&page.stdout, &page.stderr]
+                        .iter()
+                        .map(|text| String::from_utf8_lossy(text))
+                        .any(|text| says_so(&text) || text.lines().any(redirects))
                 }),
             }
     }

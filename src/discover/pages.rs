@@ -142,7 +142,9 @@ impl Asker<'_> {
             let outcome = (self.ask)(&args)?;
             let answer = Answer::new(&outcome);
             is_refused &= !answer.succeeded;
-            let Some(page) = answer.page(self.subject(&[])) else { continue };
+            let Some(mut page) = answer.page(self.subject(&[])) else { continue };
+            // What a program lists at its own prompt is typed there, and is no argument.
+            page.children.retain(|_| page.has_usage || !outcome.waited_for_input);
             let is_described = |description: &String| !description.is_empty();
             let is_full = answer.succeeded && !answer.is_manual()
                 || page.parameters.iter().any(|p| is_described(&p.description)) && !answer.is_manual()
@@ -225,7 +227,7 @@ impl Asker<'_> {
         let is_full =
             |page: &Page| page.has_usage && page.parameters.iter().any(|p| !p.description.is_empty());
         let page = page.filter(|page| answer.succeeded || is_full(page) || !answer.rejects_command());
-        let Some(page) = page else {
+        let Some(mut page) = page else {
             let entry = answer.glossary_entry(words).filter(|_| way == Way::HelpCommand);
             let own = |page| Reply::Own { page: Box::new(page), fingerprint, is_manual: false };
             return Ok(entry.map_or(Reply::Missing, own));
@@ -243,6 +245,11 @@ impl Asker<'_> {
         if !(answer.succeeded && page.has_content() || page.has_usage || page.declared.is_some()) {
             return Ok(Reply::Missing);
         }
+        // A manual's sentences and examples look like rows, so each must have help of its own.
+        page.children
+            .iter_mut()
+            .filter(|_| answer.is_manual())
+            .for_each(|child| child.doubtful = child.doubtful.or(Some(0)));
         Ok(Reply::Own { page: Box::new(Page { asked, ..page }), fingerprint, is_manual: answer.is_manual() })
     }
 

@@ -35,7 +35,7 @@ facts!(CommandFacts as this {
     "prints_json": "Its working call prints JSON." => this.command.observation().is_some_and(|run| run.payload.is_some()),
     "arguments": "How many values and switches its working call has." => this.command.call.args.len(),
     "mutates": "Its working call changes the tool's files." => this.command.mutates,
-    "only_reads": "It changes nothing, and is named or permitted as a read whose answer is not drawn anew." => this.only_reads(),
+    "only_reads": "It changes nothing, and is a filter, or is named or permitted as a read, whose answer is not drawn anew." => this.only_reads(),
     "destructive": "It is declared, named or seen to destroy." => this.command.profile.destructive,
     "confirms": "Its working call needs a confirmation." => this.command.call.confirmation.is_some(),
     "streaming": "It prints a stream of values." => this.command.profile.streaming,
@@ -66,6 +66,10 @@ impl CommandFacts<'_> {
         self.command.params.iter().filter(|param| !param.global && !param.is_reserved())
     }
 
+    fn takes_paths(&self) -> bool {
+        self.own().any(|param| param.is_positional() && param.is_path())
+    }
+
     fn output(&self) -> Option<&Value> {
         declared(&self.command.command, &WORDS.commands.output_keys)
     }
@@ -88,8 +92,10 @@ impl CommandFacts<'_> {
         let permission = declared(&command.command, &words.permission_keys).map(Value::to_string);
         let text = Plain::of(&format!("{} {}", command.profile.name.as_str(), command.command.description));
         let may_only_read = permission.is_some_and(|text| words.read_permissions.occur_in(&Plain::of(&text)));
-        let is_steady =
-            command.profile.kind == Kind::Other && may_only_read && !words.varying.occur_in(&text);
+        let is_a_filter = command.command.words.is_empty() && (command.reads_stdin || self.takes_paths());
+        let is_steady = command.profile.kind == Kind::Other
+            && (may_only_read || is_a_filter)
+            && !words.varying.occur_in(&text);
         !command.mutates && (is_steady || matches!(command.profile.kind, Kind::List | Kind::Read))
     }
 
@@ -122,13 +128,10 @@ impl CommandFacts<'_> {
     }
 
     /// `FILE1` and `FILE2` are one meaning.
-    fn positionals(&self) -> Vec<String> {
-        let mut names: Vec<String> = self
-            .own()
-            .filter(|param| param.is_positional())
-            .map(|param| singular(param.name.as_str().trim_end_matches(|c: char| c.is_ascii_digit())))
-            .collect();
-        names.dedup();
+    fn positionals(&self) -> Vec<&str> {
+        let positionals = self.own().filter(|param| param.is_positional());
+        let mut names = Vec::from_iter(positionals.map(|param| param.name.as_str()));
+        names.dedup_by_key(|name| singular(name.trim_end_matches(|c: char| c.is_ascii_digit())));
         names
     }
 

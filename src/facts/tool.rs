@@ -54,6 +54,7 @@ facts!(ToolFacts as this {
     "has_subcommands": "It has commands below the root." => this.0.surface.commands.iter().any(|command| !command.words.is_empty()),
     "groups": "The words of the root and of each group, where an unknown next word cannot be data." => groups(this.0),
     "works": "Some command of its own has a working call." => this.0.some_own_command_works(),
+    "destroys": "Some command or flag of it is declared, named or seen to destroy." => this.0.knowledge.commands.iter().any(|command| command.profile.destructive),
     "flags": "Every spelling of every flag." => flags(this.0),
     "help": "The JSON of `--help`." => this.0.help.response(),
     "help_text": "The text of the root's help, however it was asked for." => this.0.help_text,

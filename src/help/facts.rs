@@ -168,6 +168,11 @@ pub fn read_value_facts(parameter: &mut Parameter) {
     if parameter.default.is_none() {
         parameter.default = stated_default(&parameter.description);
     }
+    let own_spelling =
+        parameter.flag.as_ref().and_then(|flag| parameter.description.strip_prefix(flag)?.strip_prefix('='));
+    if let Some(rest) = own_spelling.filter(|_| parameter.choices.is_empty()) {
+        parameter.choices = alternatives(rest.split(' ').next().unwrap_or_default());
+    }
     // In `--add <x> --as a|b`, the values are those of the next flag.
     if parameter.choices.is_empty()
         && parameter.kind == ValueKind::Text

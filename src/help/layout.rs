@@ -123,11 +123,20 @@ fn plain(raw: &str) -> String {
     if text.chars().all(|c| "-=~ ".contains(c)) { String::new() } else { line }
 }
 
+/// What a tool that prints its help through its logger puts before every line, such as "tool: ".
+fn shared_label(text: &str) -> Option<&str> {
+    let label = &text[..text.find(": ")? + 2];
+    let is_shared = text.lines().all(|line| line.is_empty() || line.starts_with(label));
+    (is_shared && is_literal(label.trim_end_matches(": ")) && text.lines().nth(3).is_some()).then_some(label)
+}
+
 pub fn lines(text: &str) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     let mut after_blank = true;
     let mut in_sample = None;
-    for line in text.trim_start_matches('\u{feff}').lines().map(plain) {
+    let text = text.trim_start_matches('\u{feff}');
+    let label = shared_label(text).unwrap_or_default();
+    for line in text.lines().map(|line| plain(line.strip_prefix(label).unwrap_or(line))) {
         let text = line.trim();
         // A fenced block is a sample of some other language, unless it is what a heading announces.
         if ["```", "'''"].iter().any(|fence| text.starts_with(fence) && !text[3..].contains(fence)) {
@@ -153,6 +162,13 @@ pub fn lines(text: &str) -> Vec<Line> {
 fn topic_of(heading: &str) -> Topic {
     let words = &WORDS.headings;
     let label = heading.split('(').next().unwrap_or_default();
+    // In "Available <cmd> [<cmd-options>]:", the first placeholder says what follows.
+    if let Some((_, slot)) = label.split_once(" <")
+        && WORDS.usage.any_command.has(slot.split('>').next().unwrap_or_default())
+        && label.ends_with(':')
+    {
+        return Topic::Commands;
+    }
     let is_sentence = label.split_whitespace().count() > 3;
     [
         (&words.usage, Topic::Usage),
@@ -183,8 +199,8 @@ impl Section {
     /// Where the terms of a table are set flush right, their indent means nothing.
     fn align_left(&mut self) {
         let term_end = |line: &Line| {
-            let labelled =
-                line.text.split_once(": ").map(|(label, _)| label).filter(|label| is_literal(label));
+            let label = |mark| Some(line.text.split_once(mark)?.0).filter(|label| is_literal(label));
+            let labelled = [": ", " - "].into_iter().find_map(label);
             let term = labelled.or(has_gap(&line.text).then(|| split_columns(&line.text).0))?;
             Some(line.indent + term.len())
         };
@@ -301,7 +317,11 @@ impl Section {
             let is_lone_flag = text.starts_with('-') && text.split(' ').count() <= 2;
             let is_parameter = (has_gap(text) && text.starts_with(['-', '<', '[', '*']) || is_lone_flag)
                 && line.indent < first.indent;
-            if (line.after_blank || is_parameter) && (is_row || line.indent > self.indent) {
+            let lists_a_command = has_gap(text)
+                && is_literal(split_columns(text).0)
+                && WORDS.usage.any_command.occurs_in(&first.text);
+            if (line.after_blank || is_parameter || lists_a_command) && (is_row || line.indent > self.indent)
+            {
                 return headless();
             }
         }

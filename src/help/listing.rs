@@ -39,6 +39,8 @@ fn grid(lines: &[Line]) -> Option<Vec<Entry>> {
         let cells = line.text.trim_end_matches('.').split([',', '|']).flat_map(|cell| cell.split("  "));
         cells.map(|cell| cell.trim().to_owned()).filter(|cell| !cell.is_empty()).collect()
     };
+    let is_a_remark = |line: &&Line| line.text.starts_with(char::is_uppercase) && !has_gap(&line.text);
+    let lines = &lines[..lines.len() - lines.iter().skip(1).rev().take_while(is_a_remark).count()];
     let table: Vec<_> = lines.iter().map(cells).collect();
     let is_wide = table.iter().any(|row| row.len() > 2)
         || lines.iter().any(|line| line.text.ends_with(','))
@@ -64,6 +66,12 @@ fn split_row(text: &str, column: Option<usize>) -> (&str, &str) {
             && has_gap(description) =>
         {
             text.split_at(text.len() - split_columns(description).1.len())
+        }
+        // Or the arguments alone.
+        None if description.starts_with("[-")
+            && tokens(description).iter().all(|token| token.starts_with(['[', '<'])) =>
+        {
+            (text, "")
         }
         None => (term, description),
     }
@@ -117,7 +125,8 @@ fn term_entry(term: &str, subject: Subject, program: &str) -> Option<Entry> {
     let is_default_form = subject.words.is_empty() && term.starts_with('[') && !term.contains(['-', ':']);
     let is_sentence = entry.words.len() > 4
         || rest.windows(5).any(|run| run.iter().all(|word| is_literal(word)))
-        || entry.words.iter().skip(1).any(|word| WORDS.usage.sentence.has(word));
+        || entry.words.iter().skip(1).any(|word| WORDS.usage.sentence.has(word))
+        || matches!(&entry.words[..], [first, last] if WORDS.phrases.choice_adjectives.has(first) && WORDS.usage.any_command.has(last));
     if is_sentence
         || !rest.first().is_none_or(is_syntax)
         || entry.words.is_empty() && !prefixed && !is_default_form
@@ -148,10 +157,12 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
         .find(|row| has_gap(&row.head.text))
         .map(|row| row.head.text.len() - split_columns(&row.head.text).1.len());
     let mut entries: Vec<Entry> = Vec::new();
+    let are_calls = rows.iter().filter(|row| subject.is_tool(tokens(&row.head.text)[0])).count() > 2;
     let mut is_stacked = false;
     for row in &rows {
         let (term, description) = split_row(&row.head.text, column);
-        let entry = term_entry(term, subject, program);
+        let is_bare_call = are_calls && subject.words.is_empty() && subject.is_tool(term);
+        let entry = if is_bare_call { Some(Entry::default()) } else { term_entry(term, subject, program) };
         let nested = nested(row, description, subject, program, depth);
         // A group's page may set its own name above its commands.
         let is_own_name = |entry: &Entry| {
@@ -308,7 +319,7 @@ pub fn tidy(entries: &mut Vec<Entry>) {
                     .any(|ending| word.strip_suffix(ending).is_some_and(|start| start.len() > 2))
             };
             WORDS.usage.operands.has(word.rsplit('-').next().filter(|_| is_alone).unwrap_or(word))
-                || is_alone && is_compound()
+                || is_alone && (is_compound() || word.contains('.'))
         };
         while entry.words.len()
             > 1 + usize::from(entry.words.first().and_then(|word| first_words.get(word)) > Some(&1))

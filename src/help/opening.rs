@@ -10,6 +10,19 @@ pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
     if sections.iter().any(|section| section.topic == Topic::Usage) {
         return promote_own_usage(sections, subject);
     }
+    let is_form = |section: &&Section| {
+        subject.is_tool(section.heading.split(' ').next().unwrap_or_default())
+            && section.heading.contains(['[', '<'])
+    };
+    let forms = sections
+        .iter()
+        .skip_while(|section| section.heading.is_empty() && section.lines.is_empty())
+        .take_while(is_form);
+    let lines =
+        Vec::from_iter(forms.map(|section| Line { text: section.heading.clone(), ..Line::default() }));
+    if lines.len() > 1 {
+        return sections.push(Section { topic: Topic::Usage, lines, ..Section::default() });
+    }
     let is_usage = |text: &&String| {
         let all = tokens(split_columns(text).0);
         let rest = all.get(1 + subject.words.len()..).unwrap_or_default();

@@ -47,6 +47,16 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
             }
             _ => (text, ""),
         };
+        let (syntax, description) = syntax.split_once(" : ").unwrap_or((syntax, description));
+        // Lines that open with `[OPTIONS]`, as the first does after the program, leave only its name out.
+        if let Some((program, _)) = start
+            && first.starts_with('[')
+            && names_any_flags(bare_name(first))
+            && forms[0].syntax.split(' ').nth(1) == Some(first)
+        {
+            forms.push(Form { syntax: format!("{program} {syntax}"), description: description.to_owned() });
+            continue;
+        }
         let wraps = start.is_some_and(|(program, indent)| {
             first != program && (line.indent > indent || !is_literal(first) || !has_gap(text))
         });
@@ -59,13 +69,23 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
             None => {
                 start = Some((first, line.indent));
                 forms.push(Form {
-                    syntax: syntax.to_owned(),
+                    syntax: Vec::from_iter(syntax.split(' ').map(spelled_in_full)).join(" "),
                     description: strip_separator(description).to_owned(),
                 });
             }
         }
     }
     forms
+}
+
+/// `create` for `c(reate)`. The `(s)` of `file(s)` is no part of the word.
+fn spelled_in_full(word: &str) -> String {
+    match word.strip_suffix(')').and_then(|word| word.split_once('(')) {
+        Some((start, rest)) if is_literal(start) && is_literal(rest) && rest.len() > 2 => {
+            format!("{start}{rest}")
+        }
+        _ => word.to_owned(),
+    }
 }
 
 /// Whether a long `[a|b|c]` was wrapped in the middle.
@@ -181,6 +201,14 @@ impl Reader<'_> {
     fn sequence(&mut self, mut tokens: &[&str], required: bool, depth: usize) {
         while let [token, rest @ ..] = tokens {
             tokens = rest;
+            // Neither a redirection nor the second of `FILES and/or FOLDERS...` takes a place of its own.
+            if let ("<" | ">" | "and/or", [next, rest @ ..]) = (*token, rest) {
+                if let Some(last) = self.found.last_mut().filter(|_| *token == "and/or") {
+                    last.repeated |= strip_dots(next).1;
+                }
+                tokens = rest;
+                continue;
+            }
             let (bare, repeated) = strip_dots(token.trim_end_matches(','));
             let start = self.found.len();
             let mut flag = Parameter { required, ..Parameter::default() };

@@ -1,5 +1,6 @@
 //! Discovery, against tools that are only a table of answers.
 
+mod hand_written;
 mod irregular;
 mod json;
 mod layouts;

@@ -2,7 +2,7 @@
 
 use cli_audit::terms::Status;
 
-use super::{assert_status, calls, command, declared, keeper, listing, prose, verdict};
+use super::{assert_status, calls, command, declared, keeper, listing, narrowed, prose, script, verdict};
 
 const BARE: &str = "Usage: tool [options]\n\nOptions:\n";
 
@@ -69,6 +69,7 @@ fn a_flag_that_is_ignored_like_any_other_shows_nothing() {
     let help = "Usage: tool [options] <word>\n\nOptions:\n  --depth INT  How deep";
     let ignoring = prose(help, "[a-z]*) echo done;;");
     assert_status(&ignoring, "C4", Status::Unverified);
+    assert_status(&ignoring, "O6", Status::Unverified);
     assert_status(&ignoring, "I5", Status::Unverified);
     let coercing = prose(help, "*--zz*) no 'unknown option';; [a-z]*) echo done;;");
     assert_status(&coercing, "C4", Status::Pass);
@@ -245,4 +246,45 @@ fn a_description_may_mark_a_batch_and_a_name_a_session_on_stdin() {
 #[test]
 fn a_version_may_stand_on_a_line_of_the_help() {
     assert_status(&prose("Usage: tool\nVersion: 1.3-r106", "'') echo done;;"), "D10", Status::Pass);
+}
+
+#[test]
+fn commands_that_a_program_lists_at_its_own_prompt_are_no_arguments() {
+    let tool =
+        script("printf 'Available commands are:\\n  list  List all\\n  quit  Leave\\ncmd? '; read -r line");
+    assert_eq!(narrowed(&tool, &["O1"]).coverage.commands, 1);
+}
+
+#[test]
+fn a_flag_named_for_deleting_prevents_the_skip() {
+    let tool = prose(
+        "Usage: tool [options] [key]\n\nOptions:\n  --delete  Drop the key",
+        "''|[a-z]*|--delete) echo done;;",
+    );
+    for id in ["S1", "S2", "S3", "S6", "S7"] {
+        assert_status(&tool, id, Status::Unverified);
+    }
+}
+
+#[test]
+fn a_redirection_in_the_usage_declares_stdin() {
+    let tool = prose("Usage: tool < DATA", "'') wc -c | sed 's/^/bytes: /';;");
+    assert_status(&tool, "C6", Status::Skip);
+    assert_status(&tool, "C1", Status::Fail);
+    assert_status(&tool, "C7", Status::Pass);
+}
+
+#[test]
+fn a_list_that_prints_words_with_and_without_records_keeps_the_rule_open() {
+    let tool = prose(
+        &listing(&["list    List all", "search  Search them"]),
+        "list) echo '[]';; search) echo none;;",
+    );
+    assert_status(&tool, "O5", Status::Unverified);
+}
+
+#[test]
+fn a_command_that_a_made_up_record_breaks_is_tried_without_it() {
+    let cases = r#"stats) [ ! -f "$store" ] || { echo 'Traceback (most recent call last):' >&2; exit 1; }; echo '{}';;"#;
+    assert_ne!(calls(&keeper(&[command("stats", "Count", &[])], cases))[2], "-");
 }

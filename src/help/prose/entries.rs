@@ -42,9 +42,15 @@ impl Findings {
                 Some(('[', _)) => Vec::new(),
                 _ => alternatives(pair[0]),
             };
-            let mut lists = all.windows(2).filter(|pair| takes_rest(pair[1])).map(names);
-            // Where the page lists one of `a|b|c` as a command, so are the others.
-            let is_listed = |name: &String| self.entries.iter().any(|entry| entry.words == [name.as_str()]);
+            // After a word of its own, such a list belongs to that command.
+            let pairs = all.windows(2).take_while(|pair| {
+                !is_literal(pair[0]) || self.operands.iter().any(|operand| operand.name == pair[0])
+            });
+            let mut lists = pairs.filter(|pair| takes_rest(pair[1])).map(names);
+            // Where the page lists one of `a|b|c` as a command, or one is `help`, so are the others.
+            let is_listed = |name: &String| {
+                name == "help" || self.entries.iter().any(|entry| entry.words == [name.as_str()])
+            };
             let first =
                 || all.first().map(|token| alternatives(token)).filter(|names| names.iter().any(is_listed));
             let names = lists.find(|names| !names.is_empty()).or_else(first).unwrap_or_default();
@@ -54,8 +60,22 @@ impl Findings {
 
     fn add_spelled_commands(&mut self) -> bool {
         let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.as_str()).collect();
+        let after_brackets = self.forms.iter().flat_map(|form| {
+            tokens(&form.syntax)
+                .into_iter()
+                .skip_while(|token| !is_literal(token))
+                .skip_while(|token| !token.starts_with('['))
+        });
+        let placeholders: HashSet<_> = after_brackets.collect();
+        let names_a_path = |word: &str| {
+            let mut endings = WORDS.usage.path_endings.iter();
+            endings.any(|ending| {
+                word.strip_suffix(ending).is_some_and(|start| start.len() > 3 && !start.ends_with('-'))
+            })
+        };
         let is_operand = |word: &str| {
             described.contains(word)
+                || names_a_path(word)
                 || word
                     .rsplit('_')
                     .next()
@@ -65,7 +85,9 @@ impl Findings {
         let several = spelled.iter().any(|entry| entry.words != spelled[0].words);
         if several {
             // Beside `cache list` and `cache purge`, `cache dir` is a command too.
-            spelled = listing::spelled_out(&self.forms, |word, is_first| !is_first && is_operand(word));
+            spelled = listing::spelled_out(&self.forms, |word, is_first| {
+                !is_first && (is_operand(word) || placeholders.contains(word))
+            });
         }
         // In `tool web api  Build specific parts`, the words are samples of what may be chosen.
         spelled.retain(|entry| {

@@ -1,0 +1,72 @@
+//! Pages that no framework made.
+
+use super::{brief, explore, names, one_page, surface};
+
+/// The commands of a tool that has this help, and says so when it does not know a command.
+fn commands(help: &str) -> String {
+    let found = surface(&[("--help", 0, help), ("zzunknown", 1, "unknown command")]);
+    names(&found).join(", ")
+}
+
+#[test]
+fn a_table_is_read_in_each_of_these_layouts() {
+    for help in [
+        "Usage: tool command\n\nWhere commands include:\n     ring - sound it\n     hush - stop it\n  silence - stop all\n",
+        "Commands:\nring    hush    silence\nThis is tool version 2\n",
+        "usage: tool <command> [options]\n\tring\t-- sound it\n\thush\t-- stop it\n\tsilence\t-- stop all\n",
+        "tool: usage: tool COMMAND\ntool: Commands:\ntool:   ring     Sound it\ntool:   hush     Stop it\ntool:   silence  Stop all\n",
+        "Available <cmd-name> [<cmd-options>]:\n  ring     [-l|--loud] <bell>\n  hush     [-a]\n  silence  [-a]\n",
+        "usage: tool {ring,hush,silence} ...\n\nsubcommands:\n  valid subcommands\n",
+        "Commands:\n  ring bells.csv  Sound it\n  hush            Stop it\n  silence         Stop all\n",
+    ] {
+        assert_eq!(commands(help), "ring, hush, silence", "{help}");
+    }
+}
+
+#[test]
+fn usage_lines_spell_commands_in_each_of_these_ways() {
+    for help in [
+        "tool [OPTIONS...] ring [BELL]\ntool [OPTIONS...] hush [BELL]\n\nRings bells\n",
+        "Usage: tool [OPTIONS] ring [BELL]\n            [OPTIONS] hush BELL\n",
+        "Usage:\n  tool r(ing) [options] <bell> : Sound it\n  tool h(ush) [options] <bell> : Stop it\n",
+        "usage:\n  tool ring [-v] times\n  tool hush times\n",
+        "Usage:\n  tool ring { now | later } ...\n  tool hush [--all]\n",
+    ] {
+        assert_eq!(commands(help), "ring, hush", "{help}");
+    }
+    assert_eq!(commands("Usage: tool [ring|hush|help]\n"), "ring, hush, help");
+}
+
+#[test]
+fn neither_a_path_nor_the_bare_call_is_a_command() {
+    assert_eq!(
+        commands("Usage: tool [-v] sourcefile targetfile\n       tool [-v] sourcefile [more...]\n"),
+        ""
+    );
+    let calls = "Commands:\n  tool       Show it\n  tool ring  Sound it\n  tool hush  Stop it\n";
+    assert_eq!(commands(calls), ", ring, hush");
+}
+
+#[test]
+fn a_row_of_a_manual_needs_help_of_its_own() {
+    let manual = "TOOL-RING(1)  Tool  TOOL-RING(1)\n\nSYNOPSIS\n  tool ring [--loud]\n\nCOMMANDS\n  written  in C by us\n  run      as you like\n";
+    let answer = |args: &str| match args {
+        "--help" => (0, "Commands:\n  ring  Sound it\n  hush  Stop it\n".to_owned()),
+        "ring --help" => (0, manual.to_owned()),
+        _ => (1, "no".to_owned()),
+    };
+    assert_eq!(names(&explore(&[], answer).0.unwrap()), ["ring", "hush"]);
+}
+
+#[test]
+fn a_redirection_and_a_second_name_take_no_place() {
+    let operands = |usage| brief(&one_page(usage).commands[0].parameters);
+    assert_eq!(operands("Usage: tool KEY < DATA > SIGNED"), operands("Usage: tool KEY"));
+    assert_eq!(operands("Usage: tool FILES and/or FOLDERS..."), operands("Usage: tool FILES..."));
+}
+
+#[test]
+fn a_description_may_repeat_its_flag_with_the_choices() {
+    let found = one_page("Options:\n  --as value  --as={binary|text} (default: \"text\")\n");
+    assert_eq!(found.commands[0].parameters[0].choices, ["binary", "text"]);
+}
