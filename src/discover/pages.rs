@@ -245,6 +245,7 @@ impl Asker<'_> {
         if !(answer.succeeded && page.has_content() || page.has_usage || page.declared.is_some()) {
             return Ok(Reply::Missing);
         }
+        page.parameters.retain(|parameter| parameter.flag.is_some() || page.has_usage || !answer.is_manual());
         // A manual's sentences and examples look like rows, so each must have help of its own.
         page.children
             .iter_mut()

@@ -127,11 +127,10 @@ impl CommandFacts<'_> {
         }
     }
 
-    /// `FILE1` and `FILE2` are one meaning.
     fn positionals(&self) -> Vec<&str> {
         let positionals = self.own().filter(|param| param.is_positional());
         let mut names = Vec::from_iter(positionals.map(|param| param.name.as_str()));
-        names.dedup_by_key(|name| singular(name.trim_end_matches(|c: char| c.is_ascii_digit())));
+        names.dedup_by_key(|name| meaning(name));
         names
     }
 
@@ -188,4 +187,12 @@ impl CommandFacts<'_> {
             || self.command.profile.kind == Kind::Init
                 && self.tool.knowledge.commands.iter().any(shows_a_sign)
     }
+}
+
+/// `FILE1`, `FILE2` and `FILEn` have one meaning, and so have `a.csv` and `b.csv`.
+fn meaning(name: &str) -> String {
+    let is_a_mark = |word: &&str| word.len() == 1 || word.parse::<u32>().is_ok();
+    let words = name.split(' ').filter(|word| !is_a_mark(word) || !name.contains(' '));
+    let unnumbered = words.map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    singular(Vec::from_iter(unnumbered).join(" ").trim_end_matches('n'))
 }

@@ -169,6 +169,9 @@ fn topic_of(heading: &str) -> Topic {
     {
         return Topic::Commands;
     }
+    if words.lone_commands.has(label.trim_end_matches(':')) {
+        return Topic::Commands;
+    }
     let is_sentence = label.split_whitespace().count() > 3;
     [
         (&words.usage, Topic::Usage),
@@ -313,6 +316,14 @@ impl Section {
                 || text.starts_with("[-") && !line.after_blank && !has_gap(text)
             {
                 return None;
+            }
+            let words = tokens(text);
+            let described = words.iter().skip(1).skip_while(|word| word.starts_with(['[', '<']));
+            if text.starts_with('-')
+                && !has_gap(text)
+                && described.take(2).filter(|word| is_literal(word)).count() == 2
+            {
+                return headless().map(|section| Self { topic: Topic::Flags, ..section });
             }
             let is_lone_flag = text.starts_with('-') && text.split(' ').count() <= 2;
             let is_parameter = (has_gap(text) && text.starts_with(['-', '<', '[', '*']) || is_lone_flag)

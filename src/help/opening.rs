@@ -23,6 +23,15 @@ pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {
     if lines.len() > 1 {
         return sections.push(Section { topic: Topic::Usage, lines, ..Section::default() });
     }
+    let is_call = |line: &Line| subject.is_tool(tokens(&line.text)[0]) && !has_gap(&line.text);
+    if let Some(first) = sections.iter_mut().find(|section| !section.lines.is_empty())
+        && first.topic == Topic::Other
+        && first.lines.iter().all(is_call)
+        && first.lines.iter().any(|line| line.text.contains(['[', '<']))
+    {
+        first.topic = Topic::Usage;
+        return;
+    }
     let is_usage = |text: &&String| {
         let all = tokens(split_columns(text).0);
         let rest = all.get(1 + subject.words.len()..).unwrap_or_default();

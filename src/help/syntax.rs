@@ -13,6 +13,9 @@ pub fn next_token<'a>(text: &'a str, separators: &str) -> Option<(&'a str, &'a s
             _ if quote.is_some() => quote = quote.filter(|open| *open != c),
             '"' | '\'' if depth == 0 && (at == 0 || text[..at].ends_with('=')) => quote = Some(c),
             '<' if text[at + 1..].starts_with(' ') => {}
+            '[' if depth == 0 && text[..at].ends_with(']') && text[at + 1..].starts_with('-') => {
+                return Some(text.split_at(at));
+            }
             '[' | '(' | '{' | '<' => depth += 1,
             ']' | ')' | '}' | '>' => depth = depth.saturating_sub(1),
             _ if depth > 0 => {}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::layout::{Line, has_gap, split_columns};
 use super::rows::strip_separator;
 use super::syntax::{
-    add_flag, alternatives, bare_name, enclosed, is_flag, is_literal, set_value, strip_dots, tokens,
+    add_flag, alternatives, bare_name, enclosed, is_flag, is_literal, is_name, set_value, strip_dots, tokens,
 };
 use super::words::WORDS;
 use super::{Parameters, Subject};
@@ -26,10 +26,12 @@ pub struct Form {
 pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
     let mut forms: Vec<Form> = Vec::new();
     let mut start: Option<(&str, usize)> = None;
-    for line in lines {
+    for line in lines.iter().filter(|line| !line.text.starts_with("# ")) {
         let text = ["or:", "or ", "$ "]
             .iter()
             .fold(line.text.as_str(), |text, mark| text.trim_start_matches(mark).trim_start());
+        let numbered = text.split_once(". ").filter(|(number, _)| number.parse::<u8>().is_ok());
+        let text = numbered.map_or(text, |(_, form)| form);
         // In `cat FILE | tool`, what feeds the program is no part of its call.
         let piped = text.rsplit_once(" | ").filter(|(feed, call)| {
             let is_program = |(program, _): (&str, usize)| call.split(' ').next() == Some(program);
@@ -47,7 +49,7 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
             }
             _ => (text, ""),
         };
-        let (syntax, description) = syntax.split_once(" : ").unwrap_or((syntax, description));
+        let (syntax, description) = split_at_remark(syntax).unwrap_or((syntax, description));
         // Lines that open with `[OPTIONS]`, as the first does after the program, leave only its name out.
         if let Some((program, _)) = start
             && first.starts_with('[')
@@ -76,6 +78,15 @@ pub fn usage_lines(lines: &[Line]) -> Vec<Form> {
         }
     }
     forms
+}
+
+/// Parts a form from words that follow it after a mark.
+fn split_at_remark(text: &str) -> Option<(&str, &str)> {
+    let is_prose = |rest: &str| rest.split(' ').take(2).filter(|word| is_name(word)).count() == 2;
+    let at = |mark| {
+        text.split_once(mark).filter(|(form, rest)| is_prose(rest) && (mark != " -- " || !form.contains(' ')))
+    };
+    [" : ", " # ", " - ", " -- "].into_iter().find_map(at)
 }
 
 /// `create` for `c(reate)`. The `(s)` of `file(s)` is no part of the word.
@@ -202,8 +213,10 @@ impl Reader<'_> {
         while let [token, rest @ ..] = tokens {
             tokens = rest;
             // Neither a redirection nor the second of `FILES and/or FOLDERS...` takes a place of its own.
-            if let ("<" | ">" | "and/or", [next, rest @ ..]) = (*token, rest) {
-                if let Some(last) = self.found.last_mut().filter(|_| *token == "and/or") {
+            if let ("<" | ">" | "and/or" | "or" | "OR" | "and", [next, rest @ ..]) = (*token, rest)
+                && !next.starts_with('-')
+            {
+                if let Some(last) = self.found.last_mut().filter(|_| token.len() > 1) {
                     last.repeated |= strip_dots(next).1;
                 }
                 tokens = rest;
@@ -233,7 +246,9 @@ impl Reader<'_> {
                         && self.known.flag(inner).is_none();
                 if is_remark || stands_for_flags || token.eq(&"[arguments...]") || depth >= MAX_NESTING {
                     continue;
-                } else if inner.split(' ').all(is_literal) && open == '[' {
+                } else if inner.split(' ').all(is_literal)
+                    && (open == '[' || open == '{' && inner.contains(' '))
+                {
                     self.operand(inner, false);
                 } else if open != '(' || inner.contains(['|', '<', '-', '[']) {
                     self.group(inner, required && open != '[', depth + 1);
@@ -329,7 +344,7 @@ impl Reader<'_> {
         if !operand.choices.is_empty() {
             operand.name = operand.choices.join("|");
         }
-        if !operand.name.starts_with(char::is_alphanumeric) {
+        if !operand.name.starts_with(char::is_alphanumeric) || ["or", "OR", "and"].contains(&token) {
             return;
         }
         match self.found.last_mut() {

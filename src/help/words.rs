@@ -25,7 +25,7 @@ macro_rules! tables {
 }
 
 tables! {
-    headings: Headings { usage, examples, ignored, flags, commands, operands, description, inherited }
+    headings: Headings { usage, examples, ignored, flags, commands, lone_commands, operands, description, inherited }
     usage: Usage { any_flags, any_command, any_operands, any_number, operands, operand_endings, path_endings, record_names, connectives, default_verbs, launchers, sentence }
     types: Types { switch, integer, number, file, folder, json, text, list }
     phrases: Phrases {

@@ -70,3 +70,29 @@ fn a_description_may_repeat_its_flag_with_the_choices() {
     let found = one_page("Options:\n  --as value  --as={binary|text} (default: \"text\")\n");
     assert_eq!(found.commands[0].parameters[0].choices, ["binary", "text"]);
 }
+
+#[test]
+fn words_around_a_usage_line_are_no_operands() {
+    let operands = |usage: &str| {
+        let parameters = one_page(usage).commands.remove(0).parameters;
+        Vec::from_iter(parameters.into_iter().filter(|p| p.flag.is_none()).map(|p| p.name)).join(" ")
+    };
+    for usage in [
+        "Usage:\n  tool [OPTION…] BELL - sound one bell\n",
+        "Usage: tool BELL\ntool -- sound one bell\n",
+        "usage: 1. tool BELL\n       2. tool --all\n",
+        "Usage: tool [BELL or TOWER]...\n",
+        "Usage: tool BELL [-s <int> or (-p and -m)]\n",
+        "Usage: tool [-v] BELL\n  -i: sound it twice\n  -q stay very quiet\n",
+        "Usage:\n  # Sound the usual bells\n  tool BELL\n",
+        "Usage: tool [-lq][-d DIR] BELL\n",
+    ] {
+        assert_eq!(operands(usage), "BELL", "{usage}");
+    }
+}
+
+#[test]
+fn calls_under_any_first_heading_are_usage_lines() {
+    assert_eq!(commands("Format:\n  tool ring [-x] <bell>\n  tool hush <bell>\n"), "ring, hush");
+    assert_eq!(commands("Operations:\n  r, ring  Sound it\n  h, hush  Stop it\n"), "ring, hush");
+}

@@ -288,3 +288,12 @@ fn a_command_that_a_made_up_record_breaks_is_tried_without_it() {
     let cases = r#"stats) [ ! -f "$store" ] || { echo 'Traceback (most recent call last):' >&2; exit 1; }; echo '{}';;"#;
     assert_ne!(calls(&keeper(&[command("stats", "Count", &[])], cases))[2], "-");
 }
+
+#[test]
+fn numbered_or_lettered_operands_have_one_meaning() {
+    for (usage, status) in
+        [("FILE1 FILE2 FILEn", Status::Pass), ("<a.csv> <b.csv>", Status::Pass), ("A B", Status::Fail)]
+    {
+        assert_status(&prose(&format!("Usage: tool {usage}"), ""), "I2", status);
+    }
+}
