@@ -55,6 +55,7 @@ facts!(ToolFacts as this {
     "groups": "The words of the root and of each group, where an unknown next word cannot be data." => groups(this.0),
     "works": "Some command of its own has a working call." => this.0.some_own_command_works(),
     "destroys": "Some command or flag of it is declared, named or seen to destroy." => this.0.knowledge.commands.iter().any(|command| command.profile.destructive),
+    "prints_json": "Some working call prints JSON." => this.0.knowledge.commands.iter().any(|command| command.works() && command.observation().is_some_and(|run| run.payload.is_some())),
     "flags": "Every spelling of every flag." => flags(this.0),
     "help": "The JSON of `--help`." => this.0.help.response(),
     "help_text": "The text of the root's help, however it was asked for." => this.0.help_text,

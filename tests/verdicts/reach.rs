@@ -246,6 +246,8 @@ fn a_description_may_mark_a_batch_and_a_name_a_session_on_stdin() {
 #[test]
 fn a_version_may_stand_on_a_line_of_the_help() {
     assert_status(&prose("Usage: tool\nVersion: 1.3-r106", "'') echo done;;"), "D10", Status::Pass);
+    assert_status(&prose("Usage: tool", "--version) echo 'tool 2';;"), "D10", Status::Pass);
+    assert_status(&prose("Usage: tool", "'') echo done;;"), "D10", Status::Fail);
 }
 
 #[test]
@@ -296,4 +298,27 @@ fn numbered_or_lettered_operands_have_one_meaning() {
     {
         assert_status(&prose(&format!("Usage: tool {usage}"), ""), "I2", status);
     }
+}
+
+#[test]
+fn usage_that_comes_with_a_refusal_of_help_need_not_exit_0() {
+    let tool = |complaint| {
+        script(&format!(
+            r#"[ "$1" ] || {{ echo done; exit; }}; {complaint}; echo 'Usage: tool [-v]'; exit 1"#
+        ))
+    };
+    assert_status(&tool("echo 'Unknown option ignored'"), "X1", Status::Pass);
+    assert_status(&tool("echo 'tool: illegal option' >&2"), "X1", Status::Pass);
+    assert_status(&tool(":"), "X1", Status::Fail);
+}
+
+#[test]
+fn an_id_that_is_guessed_from_prose_blames_no_command() {
+    let cases = r#"'add '[a-z]*) echo "$2" > "$store"; echo 'Made it with id 0 spare';;
+'show '*) grep -qsx -- "$2" "$store" || no 'stat error'; echo found;;"#;
+    assert_status(
+        &prose(&listing(&["add <name>   Add one", "show <name>  Show one"]), cases),
+        "C5",
+        Status::Unverified,
+    );
 }
