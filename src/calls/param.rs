@@ -230,7 +230,8 @@ fn number_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
     let bounds_a_plural = words.bounds.open(name) && singular(name.as_str()) != name.as_str();
     let counts = bounds_a_plural
         || words.numbers.name(name)
-        || words.count_openings.open(&Plain::of(&found.description));
+        || words.count_openings.open(&Plain::of(&found.description))
+        || words.count_phrases.occur_in(&Plain::of(&found.description));
     (!is_typed && counts).then_some(Sort::Integer)
 }
 
@@ -251,14 +252,14 @@ fn path_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
         on_disk || name.as_str() == "path" && (undescribed || !words.not_paths.occur_in(&description))
     } else if words.files.name(&last) || words.folders.name(&last) {
         true
-    } else if words.not_paths.occur_in(name) {
+    } else if words.not_paths.occur_in(name) || found.description.contains(":///") {
         false
     } else if words.maybe_paths.name(&last) {
         let opening = Plain::of(&description.words().take(3).collect::<Vec<_>>().join(" "));
         (speaks_of_file || speaks_of_folder) && !words.not_paths.occur_in(&opening)
             || undescribed && words.bare_paths.name(name)
     } else {
-        (words.path_openings.open(&description) || opens_with_a_path(&description))
+        (words.path_openings.open(&description) || opens_with_a_path(&found.description))
             && !words.not_paths.occur_in(&description)
     };
     let is_folder = words.folders.name(&last) || is_described_as_folder(found);
@@ -266,7 +267,8 @@ fn path_sort(found: &Parameter, name: &Plain) -> Option<Sort> {
 }
 
 /// A path is the subject of "Parent directory for the pages", and not of "Group by directory".
-fn opens_with_a_path(description: &Plain) -> bool {
+fn opens_with_a_path(description: &str) -> bool {
+    let description = Plain::of(description.split(" (").next().unwrap_or_default());
     let words = &WORDS.parameters;
     let mut subject = description.words().take_while(|word| !words.subject_ends.has(word));
     let (opening, rest) = (Vec::from_iter(subject.by_ref().take(5)), subject.next());
@@ -309,6 +311,9 @@ mod tests {
             ("file to decrypt", "", Sort::File),
             ("xml-file-or-uri", "", Sort::File),
             ("schema.json", "", Sort::File),
+            ("lane", "lane name (overrides task file)", Sort::Text),
+            ("database", "Database, eg 'sqlite:///path/to/file.db'", Sort::Text),
+            ("status", "The status, as a 32bit integer", Sort::Integer),
             ("in1.fq", "", Sort::File),
             ("indent", "The number of spaces", Sort::Integer),
             ("item_json", "The item to add", Sort::Json),

@@ -123,7 +123,11 @@ impl Learned {
             self.call = call;
             return;
         }
-        self.call = Call { flags_first: self.params.iter().any(passes_flags_on), ..Call::default() };
+        // Parsers whose long flags have one dash stop at the first operand.
+        let flags = || self.params.iter().filter_map(|param| param.found.flag.as_deref());
+        let with_one_dash = flags().filter(|flag| flag.len() > 3 && !flag.starts_with("--")).count();
+        let flags_first = self.params.iter().any(passes_flags_on) || with_one_dash * 2 > flags().count();
+        self.call = Call { flags_first, ..Call::default() };
         // A command may mark the id optional because it has a second way, such as `--all`.
         let acts_on =
             |index: usize| self.profile.kind == Kind::Delete && super::references::is_wanted(self, index);

@@ -54,9 +54,10 @@ pub fn missed(error: &str) -> Vec<Val> {
     paths.find_map(plants).unwrap_or_default()
 }
 
-/// As `Rakefile` is.
+/// As `Rakefile` and `justfile` are, and `profile` is not.
 fn is_named_for_its_tool(name: &str) -> bool {
-    name.starts_with(char::is_uppercase) && name.len() > 4 && name.ends_with("file")
+    let shortest = if name.starts_with(char::is_uppercase) { "Afile" } else { "makefile" };
+    name.len() >= shortest.len() && name.ends_with("file")
 }
 
 /// The files that a command's parameters name by default.

@@ -227,7 +227,7 @@ fn example(param: &Param) -> Option<String> {
 }
 
 pub fn example_in(text: &str) -> Option<String> {
-    let (_, rest) = ["e.g.", "for example", "such as", " like ", "xample:", "choose from"]
+    let (_, rest) = ["e.g.", " eg ", "for example", "such as", " like ", "xample:", "choose from"]
         .iter()
         .find_map(|mark| text.split_once(mark))?;
     let word = rest

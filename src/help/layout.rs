@@ -319,10 +319,9 @@ impl Section {
             }
             let words = tokens(text);
             let described = words.iter().skip(1).skip_while(|word| word.starts_with(['[', '<']));
-            if text.starts_with('-')
-                && !has_gap(text)
-                && described.take(2).filter(|word| is_literal(word)).count() == 2
-            {
+            let is_described =
+                words[0].ends_with(':') || described.take(2).filter(|word| is_literal(word)).count() == 2;
+            if text.starts_with('-') && !has_gap(text) && is_described {
                 return headless().map(|section| Self { topic: Topic::Flags, ..section });
             }
             let is_lone_flag = text.starts_with('-') && text.split(' ').count() <= 2;
@@ -362,6 +361,16 @@ pub fn sections(text: &str) -> Vec<Section> {
         }
     }
     sections.push(current);
+    // A paragraph may announce the list in place of a heading.
+    let mut is_announced = false;
+    for section in sections.iter_mut() {
+        is_announced |= WORDS.phrases.command_list.occurs_in(&section.heading);
+        let is_list = section.lines.iter().take(3).filter(|line| is_bare_row(&line.text)).count() == 3;
+        if is_announced && is_list && section.topic == Topic::Other {
+            (section.topic, section.heading) = (Topic::Commands, String::new());
+        }
+        is_announced &= section.lines.is_empty();
+    }
     sections.iter_mut().for_each(Section::align_left);
     sections
 }

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::layout::{Line, Section, Topic, has_gap, split_columns, starts_with_flag};
-use super::syntax::{is_capitals, is_literal, tokens};
+use super::syntax::{is_capitals, is_literal, is_name, tokens};
 use super::usage::after_words;
 
 /// Some pages open with their usage line, and give it no heading.
@@ -83,11 +83,16 @@ fn promote_own_usage(sections: &mut Vec<Section>, subject: Subject) {
 
 /// A line such as "ring - sound the bell", wherever it stands.
 fn summary<'a>(sections: &'a [Section], subject: Subject) -> Option<&'a String> {
-    let opening = format!("{} - ", subject.words.last()?);
+    let name = subject.words.last()?;
+    let is_its_name = |term: &str| {
+        let words = tokens(term.trim_start_matches(['*', ' ']));
+        words == [name]
+            || words.split_first().is_some_and(|(tool, rest)| subject.is_tool(tool) && rest == subject.words)
+    };
     let mut texts = sections.iter().flat_map(|section| {
         std::iter::once(&section.heading).chain(section.lines.iter().map(|line| &line.text))
     });
-    texts.find(|text| text.trim_start_matches(['*', ' ']).starts_with(&opening))
+    texts.find(|text| split_at_dash(text).is_some_and(|(term, _)| is_its_name(term)))
 }
 
 /// The page's first sentence that is neither a heading nor a call.
@@ -97,6 +102,7 @@ pub fn description(sections: &[Section], subject: Subject) -> String {
         text.contains(' ')
             && !text.ends_with(':')
             && !has_gap(text)
+            && !text.contains(" option -- ")
             && !starts_with_flag(text)
             && (!subject.is_tool(first) || text.contains(" - "))
     };
@@ -114,5 +120,11 @@ pub fn description(sections: &[Section], subject: Subject) -> String {
             heading.into_iter().chain(section.lines.first().map(|line| &line.text))
         });
     let text = summary(sections, subject).or_else(|| candidates.find(is_text)).map_or("", String::as_str);
-    text.split_once(" - ").map_or(text, |(_, summary)| summary.trim_start()).to_owned()
+    split_at_dash(text).map_or(text, |(_, summary)| summary.trim_start()).to_owned()
+}
+
+fn split_at_dash(text: &str) -> Option<(&str, &str)> {
+    text.split_once(" - ").or(text
+        .split_once(" -- ")
+        .filter(|(_, rest)| rest.split(' ').take(2).filter(|word| is_name(word)).count() == 2))
 }

@@ -103,6 +103,14 @@ pub fn flag_row(row: &Row) -> Option<(Parameter, bool)> {
         }
         rest = after;
         if token.ends_with(':') {
+            // In `-retries=3: text`, what follows the sign is the default.
+            if let Some((_, default)) = token.trim_end_matches(':').split_once('=') {
+                if ["true", "false"].contains(&default) {
+                    (parameter.kind, parameter.placeholder) = (ValueKind::Switch, String::new());
+                } else if default.parse::<i64>().is_ok() {
+                    (parameter.kind, parameter.default) = (ValueKind::Integer, Some(default.to_owned()));
+                }
+            }
             break;
         }
     }

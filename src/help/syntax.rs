@@ -48,6 +48,8 @@ pub fn tokens(mut text: &str) -> Vec<&str> {
 pub fn strip_dots(token: &str) -> (&str, bool) {
     let bare = token.strip_suffix("...").or(token.strip_suffix('…')).or(token.strip_suffix(".."));
     let bare = bare.or(token.strip_suffix('*').filter(|bare| bare.ends_with(']')));
+    let bare =
+        bare.or(token.strip_suffix('+').filter(|bare| bare.len() > 1 && is_name(bare) && is_capitals(bare)));
     (bare.unwrap_or(token), bare.is_some())
 }
 

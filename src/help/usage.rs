@@ -379,6 +379,14 @@ fn names_any_flags(name: &str) -> bool {
 pub fn form_parameters(syntax: &str, known: &Parameters) -> Vec<Parameter> {
     let mut reader = Reader { known, found: Vec::new() };
     reader.group(if strip_dots(syntax).1 { syntax } else { syntax.trim_end_matches('.') }, true, 0);
+    // Before other operands, `[arg]` stands for the flags.
+    if let [first, second, ..] = &reader.found[..]
+        && [first, second].iter().all(|p| p.flag.is_none())
+        && !first.required
+        && WORDS.usage.any_operands.has(&first.name)
+    {
+        reader.found.remove(0);
+    }
     reader.found
 }
 

@@ -33,6 +33,7 @@ pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
     }) || stderr.last_object().is_some_and(is_error)
         || stderr.noise.lines().any(announces)
         || stdout.noise.lines().next().is_some_and(announces)
+        || stdout.text.is_empty() && stderr.noise.lines().any(names_a_cause)
         || only_complains()
 }
 
@@ -55,7 +56,10 @@ fn is_error(value: &Value) -> bool {
         Value::Bool(flag) => *flag,
         // A stored record may tell of an error of its own.
         Value::String(text) => !text.is_empty() && (value["id"].is_null() || !value["code"].is_null()),
-        Value::Object(details) => !details.is_empty(),
+        // A JSON Schema may describe errors under that key.
+        Value::Object(details) => {
+            !details.is_empty() && !details.contains_key("$ref") && value["$schema"].is_null()
+        }
         _ => false,
     };
     let explained = ["message", "code", "errors"].iter().any(|key| !value[key].is_null());

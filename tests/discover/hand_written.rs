@@ -1,5 +1,7 @@
 //! Pages that no framework made.
 
+use cli_audit::surface::ValueKind;
+
 use super::{brief, explore, names, one_page, surface};
 
 /// The commands of a tool that has this help, and says so when it does not know a command.
@@ -85,6 +87,7 @@ fn words_around_a_usage_line_are_no_operands() {
         "Usage: tool BELL [-s <int> or (-p and -m)]\n",
         "Usage: tool [-v] BELL\n  -i: sound it twice\n  -q stay very quiet\n",
         "Usage:\n  # Sound the usual bells\n  tool BELL\n",
+        "Usage: tool [arg] BELL\n",
         "Usage: tool [-lq][-d DIR] BELL\n",
     ] {
         assert_eq!(operands(usage), "BELL", "{usage}");
@@ -95,4 +98,27 @@ fn words_around_a_usage_line_are_no_operands() {
 fn calls_under_any_first_heading_are_usage_lines() {
     assert_eq!(commands("Format:\n  tool ring [-x] <bell>\n  tool hush <bell>\n"), "ring, hush");
     assert_eq!(commands("Operations:\n  r, ring  Sound it\n  h, hush  Stop it\n"), "ring, hush");
+}
+
+#[test]
+fn a_paragraph_may_announce_the_commands() {
+    let help = "Here is the list of commands, each with its\narguments. Ask for help on any.\n\n  ring <bell>\n  hush\n  silence [all]\n";
+    assert_eq!(commands(help), "ring, hush, silence");
+}
+
+#[test]
+fn a_flag_may_show_its_default_after_the_sign() {
+    let page = "\ttool ring -- sound it\n\nUsage of ring:\n\ttool ring BELL+\n  -loud=false: be loud\n  -times=3: how often\n";
+    let root = "Commands:\n  ring\n  hush\n";
+    let ring = surface(&[("--help", 0, root), ("ring --help", 0, page)]).commands.remove(0);
+    let found = Vec::from_iter(ring.parameters.iter().map(|p| (p.name.as_str(), p.kind, p.repeated)));
+    assert_eq!(ring.description, "sound it");
+    assert_eq!(
+        found,
+        [
+            ("BELL", ValueKind::Text, true),
+            ("loud", ValueKind::Switch, false),
+            ("times", ValueKind::Integer, false)
+        ]
+    );
 }

@@ -322,3 +322,37 @@ fn an_id_that_is_guessed_from_prose_blames_no_command() {
         Status::Unverified,
     );
 }
+
+#[test]
+fn flags_with_one_dash_go_before_the_operands() {
+    let help = "Usage: tool [flags] <word>\n\nFlags:\n  -title string  The title";
+    let cases = r#"-title*[\;\|\&\$]*) no 'bad character';; [a-z]*[\;\|\&\$]b) echo done;; -title*|[a-z]*) echo done;;"#;
+    let rule = verdict(&prose(help, cases), "G8");
+    assert!(rule.detail.contains("<word>") && !rule.detail.contains("-title"), "{}", rule.detail);
+}
+
+#[test]
+fn a_logged_error_with_no_output_is_reported_and_a_schema_of_errors_is_not() {
+    let answering = |answer| declared(&command("bake", "Bake", &[]), &format!("bake) {answer};;"));
+    assert_status(&answering("echo '2031/01/15 10:00:00 [ERROR] no oven' >&2"), "X9", Status::Fail);
+    assert_status(&answering(r##"echo '{"error":{"$ref":"#/failure"}}'"##), "X9", Status::Pass);
+}
+
+#[test]
+fn a_comment_in_a_document_is_no_log_line() {
+    assert_status(
+        &prose("Usage: tool", r"'') printf '# Warning: keys are left out\nsize = 1\n';;"),
+        "C2",
+        Status::Unverified,
+    );
+}
+
+#[test]
+fn a_file_that_is_named_for_its_tool_is_planted() {
+    let tool = prose(
+        "Usage: tool",
+        r"'') [ -f Toolfile ] || no 'tool aborted!
+No Toolfile found'; echo done;;",
+    );
+    assert_eq!(calls(&tool), [""]);
+}

@@ -30,6 +30,7 @@ pub fn plant_missed_path(command: &mut Learned, clue: &Clue) -> bool {
             clue.class == Class::NotFound
                 || clue.says_missing()
                 || WORDS.errors.absent_file.occur_in(&clue.plain)
+                || clue.plain.words().any(|word| word == "found")
         }),
     };
     let Some(next) = next else { return false };

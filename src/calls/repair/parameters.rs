@@ -95,7 +95,8 @@ pub fn add_advised_switch(command: &mut Learned, clue: &Clue) -> bool {
         param.sort == Sort::Switch && !destroys && !param.may_ask_for_json()
     };
     let switch = clue.unused_flags(command).find(|&index| is_advised(&command.params[index]));
-    switch.filter(|_| clue.class != Class::Usage).map(|index| command.add(index)).is_some()
+    let is_offered = clue.class != Class::Usage || clue.message.contains(" or --");
+    switch.filter(|_| is_offered).map(|index| command.add(index)).is_some()
 }
 
 /// "Hoe is not installed" is about `--tool {hoe,rake}`, whose default is `hoe`.
@@ -152,7 +153,9 @@ pub fn follow_example(command: &mut Learned, clue: &Clue) -> bool {
     // A usage line is no example, and neither is a call for help or a dry run.
     let is_real = |example: &Vec<String>| {
         let is_placeholder = |word: &String| {
-            word.starts_with(['<', '[', '{']) || word.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+            word.starts_with(['<', '[', '{'])
+                || word.ends_with('!')
+                || word.chars().all(|c| c.is_ascii_uppercase() || c == '_')
         };
         !example.is_empty()
             && !example.iter().any(|word| {
