@@ -125,8 +125,6 @@ fn verdicts<'a>(setup: &'a Setup, plan: &Plan<'a>, survey: &Survey, tallies: Vec
     let secretive = survey.wanted_commands().find(|command| {
         command.settings.args.is_none() && (command.wants_unlisted_argument() || help_was_cut(command))
     });
-    let secretive =
-        secretive.or(lacking(Calls::OneCall).filter(|command| command.command.declared.is_none()));
     let is_partial = !setup.options.selection.commands.is_empty();
     let reach = |(&rule, mut tallies): (&&'a crate::rules::format::Rule, Vec<Tally>)| {
         // A team's rule that finds nothing to apply to has nothing to say.

@@ -47,7 +47,7 @@ facts!(CommandFacts as this {
     "exports": "Its job is to print data in a set format." => WORDS.commands.exports.occur_in(&this.command.profile.name),
     "documents": "It prints a description of the tool." => WORDS.commands.documents.name(&this.command.profile.name) && this.command.call.args.is_empty(),
     "reads_stdin": "Its help says that it reads stdin." => this.command.reads_stdin,
-    "waits": "Its working call waits for input." => this.command.works() && this.command.prompts(),
+    "waits": "Its working call waits for input, and destroys nothing that it might ask about." => this.command.works() && this.command.prompts() && !this.command.profile.destructive,
     "takes_text": "It has a text or path parameter." => this.own().any(|param| param.sort == Sort::Text || param.is_path()),
     "authenticates": "Its name, a parameter or its answer is about credentials." => this.authenticates(),
     "has_prerequisites": "Its working call comes after other calls." => this.command.world.steps.iter().any(|step| step.stored),

@@ -16,6 +16,11 @@ pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
         let is_an_exception = label.ends_with("Error") && !label.contains(' ');
         is_an_exception || ["error", "fatal"].iter().any(|sign| label.eq_ignore_ascii_case(sign))
     };
+    // Beside a result, an indented `error:` is a key of some dump.
+    let is_nested = |line: &str| line.starts_with("  ") && !stdout.text.is_empty();
+    let is_logged_as_one = |line: &str| {
+        line.split(' ').take(4).any(|word| ["ERROR", "FATAL"].contains(&word.trim_matches(['[', ']', ':'])))
+    };
     let only_complains = || {
         let words = &WORDS.errors;
         let (prose, is_stderr) =
@@ -31,9 +36,9 @@ pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
     stdout.main_value().is_some_and(|value| {
         is_error(value) && (value["error"] == true || stdout.noise.lines().nth(3).is_none())
     }) || stderr.last_object().is_some_and(is_error)
-        || stderr.noise.lines().any(announces)
+        || stderr.noise.lines().filter(|line| !is_nested(line)).any(announces)
         || stdout.noise.lines().next().is_some_and(announces)
-        || stdout.text.is_empty() && stderr.noise.lines().any(names_a_cause)
+        || stdout.text.is_empty() && stderr.noise.lines().any(is_logged_as_one)
         || only_complains()
 }
 

@@ -335,6 +335,7 @@ fn flags_with_one_dash_go_before_the_operands() {
 fn a_logged_error_with_no_output_is_reported_and_a_schema_of_errors_is_not() {
     let answering = |answer| declared(&command("bake", "Bake", &[]), &format!("bake) {answer};;"));
     assert_status(&answering("echo '2031/01/15 10:00:00 [ERROR] no oven' >&2"), "X9", Status::Fail);
+    assert_status(&answering("echo '{}'; printf 'logger:\\n  error: [Function]\\n' >&2"), "X9", Status::Pass);
     assert_status(&answering(r##"echo '{"error":{"$ref":"#/failure"}}'"##), "X9", Status::Pass);
 }
 
