@@ -162,11 +162,13 @@ impl Learner<'_> {
     fn with_a_file_to_change(&self, learned: Learned) -> Result<Learned> {
         let is_a_filter = learned.works() && learned.prompts() && learned.settings.args.is_none();
         let operand = learned.unused_params().find(|&index| learned.params[index].is_positional());
-        let Some(index) = operand.filter(|&index| is_a_filter && learned.params[index].sort == Sort::File)
-        else {
+        let is_input =
+            |param: &Param| param.sort == Sort::File || WORDS.parameters.filter_inputs.name(&param.name);
+        let Some(index) = operand.filter(|&index| is_a_filter && is_input(&learned.params[index])) else {
             return Ok(learned);
         };
         let mut with_file = Learned { reads_stdin: false, ..learned.clone() };
+        with_file.params[index].sort = Sort::File;
         with_file.call.input = None;
         with_file.add(index);
         let tried = with_file.confirmed(self.prober)?;

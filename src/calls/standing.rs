@@ -40,7 +40,10 @@ impl Learned {
         let shows_usage = run.shows_usage() && self.profile.responds();
         // A command that retries what the sandbox denies would do so in every probe.
         self.endless |= run.outcome.duration > RETRIES && run.denial() == Some("network");
-        self.standing = if streams || run.succeeded() && !shows_usage || run.delivered_despite_status() {
+        self.standing = if streams
+            || run.succeeded() && !shows_usage && !self.idles_without_its_file(run)
+            || run.delivered_despite_status()
+        {
             self.success_exit = run.exit().unwrap_or(0);
             self.profile.streaming |= streams;
             self.note_paths_written(run);
@@ -48,6 +51,19 @@ impl Learned {
         } else {
             standing_after_failure(run, self)
         };
+    }
+
+    /// It was given no file where it reads one, and did nothing.
+    fn idles_without_its_file(&self, run: &Observation) -> bool {
+        let is_absent = |index: usize| {
+            let (param, value) = (&self.params[index], self.call.value(index));
+            let is_made_up = value.is_some_and(|value| {
+                value.is_made_up()
+                    && !state::exists(&run.request.state, &state_path(&value.text(&self.world)))
+            });
+            param.sort == Sort::File && !param.seems_output() && is_made_up
+        };
+        run.stdout.text.is_empty() && run.written_files().is_empty() && self.open_params().any(is_absent)
     }
 
     /// It misses an argument or reads its input, and its prose help lists no way to give that.
@@ -106,7 +122,7 @@ fn standing_after_failure(run: &Observation, command: &Learned) -> Standing {
         _ if run.outcome.waited_for_input => Standing::stuck("it waits for input", &said),
         (End::TimedOut, ..) => Standing::stuck("it did not return in time", ""),
         _ if run.crashed() => Standing::stuck("it crashed", &said),
-        _ if run.succeeded() => Standing::stuck("it only printed its usage", ""),
+        _ if run.succeeded() && run.shows_usage() => Standing::stuck("it only printed its usage", ""),
         _ if command.settings.args.is_some() => Standing::stuck("the call from the config failed", &said),
         _ => Standing::stuck("no call that was tried worked", &said),
     }

@@ -297,7 +297,9 @@ impl Reader<'_> {
             set_value(&mut flag, value);
             flag.repeated &= *value != "...";
             flag.value_optional = value.starts_with('[') && flag.choices.is_empty();
-            tokens = rest;
+            // In `--hosts north south`, both words are samples of a flag that takes several.
+            let takes_samples = is_literal(value) && known.is_some_and(|known| known.repeated);
+            tokens = &rest[rest.iter().take_while(|word| takes_samples && is_literal(word)).count()..];
             if let [more, rest @ ..] = tokens
                 && more.contains("..")
                 && flag.placeholder == bare_name(more)

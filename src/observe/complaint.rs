@@ -26,7 +26,8 @@ pub(super) fn is_reported(stdout: &Stream, stderr: &Stream) -> bool {
         let (prose, is_stderr) =
             if stdout.text.is_empty() { (&stderr.noise, true) } else { (&stdout.noise, false) };
         let line = Plain::of(head(prose.lines().next().unwrap_or_default()));
-        let stands_alone = stdout.values.is_empty() && prose.trim().lines().nth(1).is_none();
+        let is_advice = |line: &str| words.advice_openings.open(&Plain::of(head(line)));
+        let stands_alone = stdout.values.is_empty() && prose.trim().lines().skip(1).all(is_advice);
         (is_stderr && words.openings.open(&line)
             || words.usage_openings.open(&line)
             || stands_alone && words.refusals.occur_in(&line))
@@ -126,7 +127,11 @@ impl Observation {
         let indent = |line: &str| line.len() - line.trim_start().len();
         // Some loggers indent every line.
         let margin = lines().map(indent).min().unwrap_or_default();
-        let at_margin = lines().filter(|line| indent(line) == margin).map(str::trim_start);
+        // Below a label that stands alone, the next line is the cause.
+        let cause_below =
+            lines().next().filter(|first| names_a_cause(first) && first.trim().ends_with(':')).map(|_| 1);
+        let is_kept = |(place, line): &(usize, &str)| indent(line) == margin || Some(*place) == cause_below;
+        let at_margin = lines().enumerate().filter(is_kept).map(|(_, line)| line.trim_start());
         let lines = Vec::from_iter(at_margin.filter(|line| !opens_usage(line)));
         // A parser puts the cause first, a traceback puts it last, and Node puts it in between.
         let cause = lines.iter().rposition(|line| names_a_cause(line));
@@ -138,7 +143,10 @@ impl Observation {
     /// The one line of the message that best says what went wrong.
     pub fn cause(&self) -> String {
         let message = self.message();
-        let is_text = |line: &&str| line.contains(char::is_alphabetic) && !line.starts_with(['╭', '┌']);
+        let is_a_label = |line: &str| names_a_cause(line) && !line.trim().contains(' ');
+        let is_text = |line: &&str| {
+            line.contains(char::is_alphabetic) && !is_a_label(line) && !line.starts_with(['╭', '┌'])
+        };
         let lines = || message.lines().filter(is_text);
         let is_hint = |line: &&str| WORDS.errors.help_hints.occur_in(&Plain::of(line));
         // A message that opens with the command's own usage has its cause at the end.
@@ -159,7 +167,9 @@ impl Observation {
     pub fn shows_usage(&self) -> bool {
         let text = if self.stdout.text.is_empty() { &self.stderr.text } else { &self.stdout.text };
         let is_usage = |line: &str| {
-            line.split_once(':').is_some_and(|(label, _)| !label.contains(' ') && opens_usage(label))
+            line.split_once(':').is_some_and(|(label, _)| {
+                (!label.contains(' ') || label.starts_with("Usage of ")) && opens_usage(label)
+            })
         };
         let mut lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty());
         // Below a banner, only brackets tell it from "Usage: 45%".

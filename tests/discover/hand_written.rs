@@ -122,3 +122,15 @@ fn a_flag_may_show_its_default_after_the_sign() {
         ]
     );
 }
+
+#[test]
+fn a_plug_in_may_call_itself_by_two_words() {
+    let help = "usage: to ol --ring <bell>\n   or: to ol --hush\n";
+    assert_eq!(commands(help), "");
+}
+
+#[test]
+fn neither_a_template_nor_a_sample_is_a_parameter() {
+    let help = "Usage: tool --hosts north south\n\nOptions:\n  --hosts  Which ones  [array]\n  --KIND-format=F  Format KIND lines\n";
+    assert_eq!(Vec::from_iter(one_page(help).commands[0].parameters.iter().map(|p| &p.name)), ["hosts"]);
+}

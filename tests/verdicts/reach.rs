@@ -357,3 +357,45 @@ No Toolfile found'; echo done;;",
     );
     assert_eq!(calls(&tool), [""]);
 }
+
+#[test]
+fn a_call_that_only_prints_the_usage_has_accepted_nothing() {
+    let tool = prose("Usage: tool <word>", "''|[a-z]*) echo 'Usage of tool:';;");
+    assert_status(&tool, "G8", Status::Unverified);
+}
+
+#[test]
+fn a_refusal_or_a_silence_with_exit_0_is_no_working_call() {
+    assert_eq!(
+        calls(&prose("Usage: tool", "'') echo '[X] Session ID required'; echo '  Use list';;")),
+        ["-"]
+    );
+    assert_eq!(calls(&prose("Usage: tool <file>", r#"[a-z]*) [ ! -f "$1" ] || no 'no lock';;"#)), ["-"]);
+}
+
+#[test]
+fn a_panic_is_no_usage_error() {
+    let tool = prose(
+        "Usage: tool",
+        r"'') echo done;; --zz*) printf 'panic: no\n\ngoroutine 1 [running]:\n' >&2; exit 2;;",
+    );
+    assert_status(&tool, "X2", Status::Fail);
+}
+
+#[test]
+fn a_flag_that_is_missed_after_the_parser_is_a_usage_error() {
+    let cases = "'') no 'it needs --title';; '--title '*--zz*|--title) exit 2;; '--title '*) echo done;;";
+    assert_eq!(
+        verdict(&prose(&format!("{BARE}  --title TEXT  The title"), cases), "X3").detail,
+        "Fails on `--title`."
+    );
+}
+
+#[test]
+fn the_coverage_quotes_the_cause_below_a_label() {
+    let report = narrowed(
+        &prose("Usage: tool", r"'') printf 'Error: \n   0: the oven is cold\n' >&2; exit 1;;"),
+        &["O1"],
+    );
+    assert!(report.coverage.not_exercised[0].reason.ends_with("the oven is cold"));
+}

@@ -12,8 +12,10 @@ use crate::surface::Parameter;
 use crate::words::{Class, Plain, WORDS};
 
 pub fn plant_surroundings(command: &mut Learned, clue: &Clue) -> bool {
-    let wanted = surroundings::well_known(&Plain::of(&clue.advice));
-    !wanted.is_empty() && std::mem::replace(&mut command.call.surroundings, wanted).is_empty()
+    let mut wanted = surroundings::well_known(&Plain::of(&clue.advice));
+    wanted.retain(|plant| !command.call.surroundings.contains(plant));
+    command.call.surroundings.extend_from_slice(&wanted);
+    !wanted.is_empty()
 }
 
 /// Plants the path that an error misses, or gives it other content when the error is still about it.

@@ -42,7 +42,9 @@ pub fn add_missing(command: &mut Learned, clue: &Clue) -> bool {
         let by_flag_or_place = command.params[index].is_positional() || clue.spells(&command.params[index]);
         let is_conditional =
             clue.plain.words().any(|word| ["when", "if", "unless", "with", "either"].contains(&word));
-        command.params[index].needed = clue.class == Class::Usage && !is_conditional;
+        let is_asked_in_prose =
+            clue.class == Class::General && !clue.code_given && clue.spells(&command.params[index]);
+        command.params[index].needed = (clue.class == Class::Usage || is_asked_in_prose) && !is_conditional;
         command.params[index].demanded = !offers_a_choice
             && !is_conditional
             && clue.class == Class::Usage

@@ -74,7 +74,13 @@ pub fn read(text: &str, subject: Subject) -> Page {
 
 impl Findings {
     fn read_usage(&mut self, section: &Section, subject: Subject) {
-        let lines = usage_lines(&section.lines);
+        let mut lines = usage_lines(&section.lines);
+        // A plug-in such as `git-ring` calls itself `git ring`.
+        let joined = |form: &Form| form.syntax.replacen(' ', "-", 1);
+        let opens_with_tool = |text: &str| subject.is_tool(text.split(' ').next().unwrap_or_default());
+        if lines.iter().all(|form| !opens_with_tool(&form.syntax) && opens_with_tool(&joined(form))) {
+            lines.iter_mut().for_each(|form| form.syntax = joined(form));
+        }
         let first_word = |form: &Form| form.syntax.split(' ').next().unwrap_or_default().to_owned();
         let Some(program) = lines.first().map(first_word) else { return };
         if !subject.is_tool(&program) && WORDS.usage.sentence.has(&program.to_lowercase()) {
@@ -167,7 +173,15 @@ impl Findings {
                 let in_sentence = !has_gap(text)
                     && (after_text && !row.head.after_blank
                         || cramped && flags.is_empty() && topic != Topic::Flags);
-                if !in_sentence && (topic != Topic::Usage || has_gap(text)) {
+                // `--KIND-format`, which "formats KIND lines", stands for several flags.
+                let is_template = flag.name.split('-').any(|word| {
+                    word.len() > 3
+                        && is_capitals(word)
+                        && flag.name != word
+                        && flag.name.len() > word.len() + 2
+                        && flag.description.contains(word)
+                });
+                if !in_sentence && !is_template && (topic != Topic::Usage || has_gap(text)) {
                     flags.push(flag);
                     after_text = false;
                 }
