@@ -162,10 +162,11 @@ pub fn lines(text: &str) -> Vec<Line> {
 fn topic_of(heading: &str) -> Topic {
     let words = &WORDS.headings;
     let label = heading.split('(').next().unwrap_or_default();
-    // In "Available <cmd> [<cmd-options>]:", the first placeholder says what follows.
-    if let Some((_, slot)) = label.split_once(" <")
+    // In "Available <cmd> [<cmd-options>]:" and "<action> is one of:", the first placeholder says what follows.
+    if let Some((_, slot)) = label.split_once('<')
         && WORDS.usage.any_command.has(slot.split('>').next().unwrap_or_default())
         && label.ends_with(':')
+        && (label.contains(" <") || label.contains("one of"))
     {
         return Topic::Commands;
     }

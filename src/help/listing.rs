@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::layout::{BULLETS, Line, Row, has_gap, is_bare_row, rows, split_columns, starts_with_flag};
+use super::layout::{
+    BULLETS, Line, Row, Section, has_gap, is_bare_row, rows, split_columns, starts_with_flag,
+};
 use super::rows::{flag_row, strip_separator};
 use super::syntax::{alternatives, enclosed, is_capitals, is_literal, is_name, strip_dots, tokens};
 use super::usage::{Form, program_length};
@@ -161,7 +163,7 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
     let mut is_stacked = false;
     for row in &rows {
         let (term, description) = split_row(&row.head.text, column);
-        let is_bare_call = are_calls && subject.words.is_empty() && subject.is_tool(term);
+        let is_bare_call = subject.words.is_empty() && (are_calls && subject.is_tool(term) || term == "none");
         let entry = if is_bare_call { Some(Entry::default()) } else { term_entry(term, subject, program) };
         let nested = nested(row, description, subject, program, depth);
         // A group's page may set its own name above its commands.
@@ -229,6 +231,17 @@ pub fn listed(lines: &[Line], subject: Subject, program: &str, depth: usize) -> 
         }));
     }
     entries
+}
+
+/// The command that a heading such as `tool ring:` names, above its description.
+pub fn headed(section: &Section, subject: Subject) -> Option<Entry> {
+    let term = section
+        .heading
+        .strip_suffix(':')
+        .filter(|term| subject.is_tool(term.split(' ').next().unwrap_or_default()))?;
+    let mut entry = term_entry(term, subject, "").filter(|entry| entry.words.len() == 1)?;
+    entry.form.description.clone_from(&section.lines.first()?.text);
+    Some(Entry { is_row: true, doubtful: Some(usize::MAX), ..entry })
 }
 
 /// The rows below a row that are commands themselves, and not its wrapped description.

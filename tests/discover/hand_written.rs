@@ -2,7 +2,7 @@
 
 use cli_audit::surface::ValueKind;
 
-use super::{brief, explore, names, one_page, surface};
+use super::{brief, explore, explore_named, names, one_page, surface, table};
 
 /// The commands of a tool that has this help, and says so when it does not know a command.
 fn commands(help: &str) -> String {
@@ -19,6 +19,7 @@ fn a_table_is_read_in_each_of_these_layouts() {
         "tool: usage: tool COMMAND\ntool: Commands:\ntool:   ring     Sound it\ntool:   hush     Stop it\ntool:   silence  Stop all\n",
         "Available <cmd-name> [<cmd-options>]:\n  ring     [-l|--loud] <bell>\n  hush     [-a]\n  silence  [-a]\n",
         "usage: tool {ring,hush,silence} ...\n\nsubcommands:\n  valid subcommands\n",
+        "<action> is one of:\n\tring <bell> - sound it\n\thush - stop it\n\tsilence - stop all\n",
         "Commands:\n  ring bells.csv  Sound it\n  hush            Stop it\n  silence         Stop all\n",
     ] {
         assert_eq!(commands(help), "ring, hush, silence", "{help}");
@@ -125,8 +126,13 @@ fn a_flag_may_show_its_default_after_the_sign() {
 
 #[test]
 fn a_plug_in_may_call_itself_by_two_words() {
-    let help = "usage: to ol --ring <bell>\n   or: to ol --hush\n";
-    assert_eq!(commands(help), "");
+    let found =
+        |help| names(&explore_named("git-ring", &[], table(&[("--help", 0, help)])).0.unwrap()).join(" ");
+    assert_eq!(found("usage: git ring --loud <bell>\n   or: git ring --all\n"), "");
+    assert_eq!(
+        found("git ring <command>\n\ngit ring one:\n  One bell.\ngit ring all:\n  Every bell.\n"),
+        "one all"
+    );
 }
 
 #[test]

@@ -23,9 +23,17 @@ fn explore(
     only: &[&str],
     answer: impl Fn(&str) -> (i32, String) + Sync,
 ) -> (Result<Surface>, BTreeSet<String>) {
+    explore_named("tool", only, answer)
+}
+
+fn explore_named(
+    tool: &str,
+    only: &[&str],
+    answer: impl Fn(&str) -> (i32, String) + Sync,
+) -> (Result<Surface>, BTreeSet<String>) {
     let asked = Mutex::new(BTreeSet::new());
     let only: Vec<_> = only.iter().map(|name| name.to_string()).collect();
-    let surface = discover("tool", &only, &|args| {
+    let surface = discover(tool, &only, &|args| {
         let (status, text) = answer(&args.join(" "));
         asked.lock().unwrap().insert(args.join(" "));
         let (stdout, stderr) = if status == 0 { (text.into(), vec![]) } else { (vec![], text.into()) };

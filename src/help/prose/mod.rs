@@ -37,7 +37,9 @@ struct Findings {
 }
 
 pub fn read(text: &str, subject: Subject) -> Page {
-    let mut sections = sections(text);
+    // A plug-in such as `git-ring` calls itself `git ring`.
+    let in_words = format!("{} ", subject.tool.replacen('-', " ", 1));
+    let mut sections = sections(&text.replace(&in_words, &format!("{} ", subject.tool)));
     promote_bare_usage(&mut sections, subject);
     for section in sections.iter_mut().filter(|section| only_shows_calls(section, subject)) {
         section.topic = Topic::Examples;
@@ -74,13 +76,7 @@ pub fn read(text: &str, subject: Subject) -> Page {
 
 impl Findings {
     fn read_usage(&mut self, section: &Section, subject: Subject) {
-        let mut lines = usage_lines(&section.lines);
-        // A plug-in such as `git-ring` calls itself `git ring`.
-        let joined = |form: &Form| form.syntax.replacen(' ', "-", 1);
-        let opens_with_tool = |text: &str| subject.is_tool(text.split(' ').next().unwrap_or_default());
-        if lines.iter().all(|form| !opens_with_tool(&form.syntax) && opens_with_tool(&joined(form))) {
-            lines.iter_mut().for_each(|form| form.syntax = joined(form));
-        }
+        let lines = usage_lines(&section.lines);
         let first_word = |form: &Form| form.syntax.split(' ').next().unwrap_or_default().to_owned();
         let Some(program) = lines.first().map(first_word) else { return };
         if !subject.is_tool(&program) && WORDS.usage.sentence.has(&program.to_lowercase()) {
@@ -109,6 +105,7 @@ impl Findings {
         // "Ciphers (see the `enc' command)" lists shorthands for that command.
         let refers_to_command =
             section.heading.split(['`', '\'']).skip(1).step_by(2).any(|quoted| seen.contains(quoted));
+        self.doubtful.extend(listing::headed(section, subject));
         match section.topic {
             Topic::Examples => return,
             Topic::Commands if refers_to_command => return,
