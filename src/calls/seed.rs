@@ -117,7 +117,7 @@ impl Learner<'_> {
             None => self.set_up(known.empty.clone(), &command.settings.setup, &mut Vec::new())?,
         };
         let mut learned = command.clone().search(self.prober)?;
-        learned = self.with_fewer_steps(known, learned, &command)?;
+        learned = self.without_init(known, learned, &command)?;
         learned = self.with_a_file_to_change(self.with_the_right_record(learned)?)?;
         self.with_something_to_overwrite(self.with_a_file_in_the_folder(learned)?)
     }
@@ -140,21 +140,14 @@ impl Learner<'_> {
         Ok(if tried.works() { tried } else { learned })
     }
 
-    /// Earlier calls may be in the way: `clone` does the job of `init`, and a made-up record may break the tool.
-    fn with_fewer_steps(&self, known: &Knowledge, learned: Learned, fresh: &Learned) -> Result<Learned> {
-        let Some(run) = learned.observation().filter(|_| !learned.works()) else { return Ok(learned) };
-        let world = match &fresh.world.steps[..] {
-            [step] if step.kind == Kind::Init && run.class() == Class::Conflict => &known.blank,
-            steps
-                if steps.len() > known.empty.steps.len()
-                    && run.crashed()
-                    && fresh.settings.setup.is_empty() =>
-            {
-                &known.empty
-            }
-            _ => return Ok(learned),
-        };
-        let tried = Learned { world: world.clone(), ..fresh.clone() }.search(self.prober)?;
+    /// `clone` and `import` may do the job of `init`, whose work is then in their way.
+    fn without_init(&self, known: &Knowledge, learned: Learned, fresh: &Learned) -> Result<Learned> {
+        let follows_only_init = matches!(&fresh.world.steps[..], [step] if step.kind == Kind::Init);
+        let clashes = || learned.observation().is_some_and(|run| run.class() == Class::Conflict);
+        if learned.works() || !follows_only_init || !clashes() {
+            return Ok(learned);
+        }
+        let tried = Learned { world: known.blank.clone(), ..fresh.clone() }.search(self.prober)?;
         Ok(if tried.works() { tried } else { learned })
     }
 

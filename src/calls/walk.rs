@@ -104,7 +104,11 @@ impl Learner<'_> {
         for found in walk.tries {
             let held = &mut known.commands[found.index];
             let got_further = stuck.contains(&found.index) && found.progress() > held.progress();
-            if !held.works() && (found.works() || got_further) {
+            // A call that works only while there is no record must not hide the crash on one.
+            let hides_a_crash = found.world.steps.len() == known.empty.steps.len()
+                && held.world.steps.len() > found.world.steps.len()
+                && held.observation().is_some_and(|run| run.crashed());
+            if !held.works() && !hides_a_crash && (found.works() || got_further) {
                 *held = found;
             }
         }

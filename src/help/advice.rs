@@ -1,6 +1,7 @@
 //! The parameters that an error shows, where the help left them out.
 
-use super::usage::{after_words, form_parameters, merge_forms};
+use super::forms::after_words;
+use super::usage::{form_parameters, merge_forms};
 use super::words::WORDS;
 use super::{Parameters, Subject};
 use crate::surface::{Parameter, ValueKind};

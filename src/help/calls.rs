@@ -1,9 +1,9 @@
 //! Example calls of a tool, in help or in Markdown.
 
 use super::Subject;
+use super::forms::program_length;
 use super::layout::{Section, Topic, has_gap, split_columns};
 use super::syntax::{is_literal, next_token, tokens};
-use super::usage::program_length;
 use super::words::WORDS;
 
 /// The arguments of each call of `tool` that `text` shows. A line with placeholders is no call.

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::forms::{Form, program_length};
 use super::layout::{
     BULLETS, Line, Row, Section, has_gap, is_bare_row, rows, split_columns, starts_with_flag,
 };
 use super::rows::{flag_row, strip_separator};
 use super::syntax::{alternatives, enclosed, is_capitals, is_literal, is_name, strip_dots, tokens};
-use super::usage::{Form, program_length};
 use super::words::WORDS;
 use super::{MAX_WORDS, Subject};
 use crate::surface::Parameter;

@@ -3,8 +3,10 @@
 mod advice;
 mod calls;
 mod facts;
+mod forms;
 pub(crate) mod json;
 mod layout;
+mod lines;
 mod listing;
 mod opening;
 mod parameters;

@@ -1,9 +1,9 @@
 //! What stands at the top of a page without a heading: its usage line and its description.
 
 use super::Subject;
+use super::forms::after_words;
 use super::layout::{Line, Section, Topic, has_gap, split_columns, starts_with_flag};
 use super::syntax::{is_capitals, is_literal, is_name, tokens};
-use super::usage::after_words;
 
 /// Some pages open with their usage line, and give it no heading.
 pub fn promote_bare_usage(sections: &mut Vec<Section>, subject: Subject) {

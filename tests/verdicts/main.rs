@@ -1,5 +1,6 @@
 //! Verdicts on small tools that behave as real ones do.
 
+mod answers;
 mod calls;
 mod chains;
 #[path = "../common/mod.rs"]

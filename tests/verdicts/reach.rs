@@ -2,7 +2,7 @@
 
 use cli_audit::terms::Status;
 
-use super::{assert_status, calls, command, declared, keeper, listing, narrowed, prose, script, verdict};
+use super::{assert_status, calls, command, declared, listing, narrowed, prose, script, verdict};
 
 const BARE: &str = "Usage: tool [options]\n\nOptions:\n";
 
@@ -77,18 +77,6 @@ fn a_flag_that_is_ignored_like_any_other_shows_nothing() {
 }
 
 #[test]
-fn a_list_that_wants_an_index_first_was_not_seen_empty() {
-    let advising = |advice| {
-        let list =
-            format!("ls) [ -f ~/x ] || fail 20 NOT_FOUND 'not found; run tool {advice}'; echo '[1]';;");
-        let commands = [command("ls", "List", &[]), command("scan", "Scan", &[]), command("add", "Add", &[])];
-        declared(&commands.join(","), &format!("{list} scan|add) echo 1 > ~/x; echo '{{}}';;"))
-    };
-    assert_status(&advising("scan"), "O5", Status::Unverified);
-    assert_status(&advising("add"), "O5", Status::Fail);
-}
-
-#[test]
 fn a_use_that_was_not_seen_at_work_passes_for_no_context() {
     let commands =
         [command("use", "Check the use of a key", &["--key"]), command("sign", "Sign", &["--key"])];
@@ -118,11 +106,6 @@ fn an_example_may_show_that_a_value_is_optional() {
 }
 
 #[test]
-fn what_a_tool_says_to_any_flag_is_no_brief() {
-    assert_status(&prose("Usage: tool", "--*) echo 'Try tool help for more.';;"), "D15", Status::Fail);
-}
-
-#[test]
 fn a_menu_in_place_of_an_optional_operand_is_a_prompt() {
     let cases = "use) echo 'Pick one'; read -r name || exit 1;; *--yes*) no 'unknown option --yes';; 'use '[a-z]*) echo done;; stats) echo 1;;";
     assert_status(
@@ -130,21 +113,6 @@ fn a_menu_in_place_of_an_optional_operand_is_a_prompt() {
         "E7",
         Status::Fail,
     );
-}
-
-#[test]
-fn an_unknown_command_that_is_reported_on_stdout_is_an_error() {
-    let cases =
-        r#"ring|hush) echo done;; zz*) printf 'Unknown subcommand: %s\n\nUse ring or hush.\n' "$1";;"#;
-    let tool = prose(&listing(&["ring  Ring it", "hush  Stop it"]), cases);
-    assert_status(&tool, "X9", Status::Fail);
-    assert_status(&tool, "E2", Status::Fail);
-}
-
-#[test]
-fn a_finding_on_stdout_is_data() {
-    let cases = r#"*\;*) echo "$1:3:1: too long"; exit 1;; [a-z]*) echo done;;"#;
-    assert_status(&prose("Usage: tool <word>", cases), "E2", Status::Pass);
 }
 
 #[test]
@@ -214,40 +182,11 @@ fn a_filter_that_does_not_say_so_is_judged_for_its_wait_alone() {
 }
 
 #[test]
-fn a_full_screen_program_has_no_error_on_a_terminal() {
-    let tool = prose("Usage: tool", "'') [ -t 0 ] || no 'inappropriate ioctl for device'; read -r key;;");
-    assert_status(&tool, "E7", Status::Unverified);
-}
-
-#[test]
-fn a_report_that_denies_success_is_no_working_call() {
-    let tool = declared(&command("bake", "Bake", &[]), r#"bake) echo '{"ok":false,"steps":[]}'; exit 1;;"#);
-    assert_eq!(calls(&tool), ["-"]);
-}
-
-#[test]
-fn a_missing_step_is_not_blamed_on_the_id() {
-    let commands = [command("show", "Show one", &["--id"]), command("bake", "Bake it", &[])];
-    let advising = |advice| {
-        keeper(&commands, &format!("'show --id '*) fail 20 NOT_FOUND 'not found; run tool {advice}';;"))
-    };
-    assert_status(&advising("list"), "C5", Status::Fail);
-    assert_status(&advising("bake"), "C5", Status::Unverified);
-}
-
-#[test]
 fn a_description_may_mark_a_batch_and_a_name_a_session_on_stdin() {
     let commands = [command("run", "Run a command batch", &[]), command("repl", "A session", &[])];
     let tool = declared(&commands.join(","), "run) echo '{}';; repl) cat;;");
     assert_status(&tool, "I3", Status::Fail);
     assert_status(&tool, "C6", Status::Pass);
-}
-
-#[test]
-fn a_version_may_stand_on_a_line_of_the_help() {
-    assert_status(&prose("Usage: tool\nVersion: 1.3-r106", "'') echo done;;"), "D10", Status::Pass);
-    assert_status(&prose("Usage: tool", "--version) echo 'tool 2';;"), "D10", Status::Pass);
-    assert_status(&prose("Usage: tool", "'') echo done;;"), "D10", Status::Fail);
 }
 
 #[test]
@@ -277,21 +216,6 @@ fn a_redirection_in_the_usage_declares_stdin() {
 }
 
 #[test]
-fn a_list_that_prints_words_with_and_without_records_keeps_the_rule_open() {
-    let tool = prose(
-        &listing(&["list    List all", "search  Search them"]),
-        "list) echo '[]';; search) echo none;;",
-    );
-    assert_status(&tool, "O5", Status::Unverified);
-}
-
-#[test]
-fn a_command_that_a_made_up_record_breaks_is_tried_without_it() {
-    let cases = r#"stats) [ ! -f "$store" ] || { echo 'Traceback (most recent call last):' >&2; exit 1; }; echo '{}';;"#;
-    assert_ne!(calls(&keeper(&[command("stats", "Count", &[])], cases))[2], "-");
-}
-
-#[test]
 fn numbered_or_lettered_operands_have_one_meaning() {
     for (usage, status) in
         [("FILE1 FILE2 FILEn", Status::Pass), ("<a.csv> <b.csv>", Status::Pass), ("A B", Status::Fail)]
@@ -301,51 +225,11 @@ fn numbered_or_lettered_operands_have_one_meaning() {
 }
 
 #[test]
-fn usage_that_comes_with_a_refusal_of_help_need_not_exit_0() {
-    let tool = |complaint| {
-        script(&format!(
-            r#"[ "$1" ] || {{ echo done; exit; }}; {complaint}; echo 'Usage: tool [-v]'; exit 1"#
-        ))
-    };
-    assert_status(&tool("echo 'Unknown option ignored'"), "X1", Status::Pass);
-    assert_status(&tool("echo 'tool: illegal option' >&2"), "X1", Status::Pass);
-    assert_status(&tool(":"), "X1", Status::Fail);
-}
-
-#[test]
-fn an_id_that_is_guessed_from_prose_blames_no_command() {
-    let cases = r#"'add '[a-z]*) echo "$2" > "$store"; echo 'Made it with id 0 spare';;
-'show '*) grep -qsx -- "$2" "$store" || no 'stat error'; echo found;;"#;
-    assert_status(
-        &prose(&listing(&["add <name>   Add one", "show <name>  Show one"]), cases),
-        "C5",
-        Status::Unverified,
-    );
-}
-
-#[test]
 fn flags_with_one_dash_go_before_the_operands() {
     let help = "Usage: tool [flags] <word>\n\nFlags:\n  -title string  The title";
     let cases = r#"-title*[\;\|\&\$]*) no 'bad character';; [a-z]*[\;\|\&\$]b) echo done;; -title*|[a-z]*) echo done;;"#;
     let rule = verdict(&prose(help, cases), "G8");
     assert!(rule.detail.contains("<word>") && !rule.detail.contains("-title"), "{}", rule.detail);
-}
-
-#[test]
-fn a_logged_error_with_no_output_is_reported_and_a_schema_of_errors_is_not() {
-    let answering = |answer| declared(&command("bake", "Bake", &[]), &format!("bake) {answer};;"));
-    assert_status(&answering("echo '2031/01/15 10:00:00 [ERROR] no oven' >&2"), "X9", Status::Fail);
-    assert_status(&answering("echo '{}'; printf 'logger:\\n  error: [Function]\\n' >&2"), "X9", Status::Pass);
-    assert_status(&answering(r##"echo '{"error":{"$ref":"#/failure"}}'"##), "X9", Status::Pass);
-}
-
-#[test]
-fn a_comment_in_a_document_is_no_log_line() {
-    assert_status(
-        &prose("Usage: tool", r"'') printf '# Warning: keys are left out\nsize = 1\n';;"),
-        "C2",
-        Status::Unverified,
-    );
 }
 
 #[test]
@@ -359,43 +243,10 @@ No Toolfile found'; echo done;;",
 }
 
 #[test]
-fn a_call_that_only_prints_the_usage_has_accepted_nothing() {
-    let tool = prose("Usage: tool <word>", "''|[a-z]*) echo 'Usage of tool:';;");
-    assert_status(&tool, "G8", Status::Unverified);
-}
-
-#[test]
-fn a_refusal_or_a_silence_with_exit_0_is_no_working_call() {
-    assert_eq!(
-        calls(&prose("Usage: tool", "'') echo '[X] Session ID required'; echo '  Use list';;")),
-        ["-"]
-    );
-    assert_eq!(calls(&prose("Usage: tool <file>", r#"[a-z]*) [ ! -f "$1" ] || no 'no lock';;"#)), ["-"]);
-}
-
-#[test]
-fn a_panic_is_no_usage_error() {
-    let tool = prose(
-        "Usage: tool",
-        r"'') echo done;; --zz*) printf 'panic: no\n\ngoroutine 1 [running]:\n' >&2; exit 2;;",
-    );
-    assert_status(&tool, "X2", Status::Fail);
-}
-
-#[test]
 fn a_flag_that_is_missed_after_the_parser_is_a_usage_error() {
     let cases = "'') no 'it needs --title';; '--title '*--zz*|--title) exit 2;; '--title '*) echo done;;";
     assert_eq!(
         verdict(&prose(&format!("{BARE}  --title TEXT  The title"), cases), "X3").detail,
         "Fails on `--title`."
     );
-}
-
-#[test]
-fn the_coverage_quotes_the_cause_below_a_label() {
-    let report = narrowed(
-        &prose("Usage: tool", r"'') printf 'Error: \n   0: the oven is cold\n' >&2; exit 1;;"),
-        &["O1"],
-    );
-    assert!(report.coverage.not_exercised[0].reason.ends_with("the oven is cold"));
 }

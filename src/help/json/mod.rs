@@ -4,9 +4,10 @@ mod parameter;
 
 use serde_json::{Map, Value};
 
+use super::forms::{after_words, program_length};
 use super::parameters::{folded, join_lists};
 use super::syntax::{enclosed, is_capitals, is_name, strip_dots, tokens};
-use super::usage::{after_words, form_parameters, is_command_slot, merge_forms, program_length};
+use super::usage::{form_parameters, is_command_slot, merge_forms};
 use super::words::{List, WORDS};
 use super::{MAX_WORDS, Page, Parameters, Subject, examples, prose};
 use parameter::Place;

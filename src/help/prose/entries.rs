@@ -29,6 +29,7 @@ impl Findings {
     }
 
     fn add_listed_choices(&mut self) {
+        let described: HashSet<_> = self.operands.iter().map(|operand| operand.name.as_str()).collect();
         // `{a,b} ...` hands the rest of the line to a subcommand.
         for form in &self.forms {
             let all = tokens(&form.syntax);
@@ -43,9 +44,7 @@ impl Findings {
                 _ => alternatives(pair[0]),
             };
             // After a word of its own, such a list belongs to that command.
-            let pairs = all.windows(2).take_while(|pair| {
-                !is_literal(pair[0]) || self.operands.iter().any(|operand| operand.name == pair[0])
-            });
+            let pairs = all.windows(2).take_while(|pair| !is_literal(pair[0]) || described.contains(pair[0]));
             let mut lists = pairs.filter(|pair| takes_rest(pair[1])).map(names);
             // Where the page lists one of `a|b|c` as a command, or one is `help`, so are the others.
             let is_listed = |name: &String| {

@@ -6,6 +6,7 @@ mod page;
 use std::collections::HashSet;
 
 use super::calls::only_shows_calls;
+use super::forms::{Form, after_words, usage_lines};
 use super::layout::{
     HEADING_INDENT, Line, Row, Section, Topic, has_gap, rows, sections, split_columns, starts_with_flag,
 };
@@ -13,7 +14,7 @@ use super::listing::{self, Entry};
 use super::opening::{description, promote_bare_usage};
 use super::rows::{find_unshown_values, flag_row, operand_row, strip_separator};
 use super::syntax::{is_capitals, is_name, tokens};
-use super::usage::{Form, after_words, is_command_slot, usage_lines};
+use super::usage::is_command_slot;
 use super::words::WORDS;
 use super::{Page, Subject, examples};
 use crate::surface::Parameter;
