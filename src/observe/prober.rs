@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -11,8 +10,10 @@ use super::{INVALID_BYTE, Observation};
 use crate::Result;
 use crate::run::{End, Invocation, Outcome, Runner, State, Streams};
 
-/// After this many time-outs the target is one that hangs, and gets little time for the rest.
+/// After this many time-outs, calls that open with the same word get little time. Other commands may just be slow.
 const PATIENCE: usize = 4;
+/// After this many in all, the target is one that hangs, and every call gets little.
+const TOTAL_PATIENCE: usize = 24;
 
 /// One run that the engine asks for.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -60,7 +61,8 @@ pub struct Prober {
     kept: Memo<Arc<Outcome>>,
     /// The outcome of the first `--help`.
     help: Arc<Outcome>,
-    timeouts: AtomicUsize,
+    /// The first word of each run that timed out.
+    timeouts: Mutex<Vec<Option<String>>>,
     /// How long recent runs took to end by themselves, which grows when the machine gets busy.
     pace: Mutex<Duration>,
 }
@@ -76,14 +78,7 @@ impl Prober {
         }
         let kept = Memo::default();
         kept.get_or(&request, || Ok(help.clone()))?;
-        Ok(Self {
-            runner,
-            env,
-            kept,
-            help,
-            pace: Mutex::default(),
-            timeouts: AtomicUsize::new(if hangs { PATIENCE } else { 0 }),
-        })
+        Ok(Self { runner, env, kept, help, pace: Mutex::default(), timeouts: Mutex::default() })
     }
 
     pub fn help(&self) -> Observation {
@@ -115,16 +110,23 @@ impl Prober {
         Ok(Observation::new(request, outcome))
     }
 
+    fn has_hung_often(&self, request: &Request) -> bool {
+        let timeouts = self.timeouts.lock().unwrap_or_else(PoisonError::into_inner);
+        self.help.end == End::TimedOut
+            || timeouts.len() >= TOTAL_PATIENCE
+            || timeouts.iter().filter(|word| word.as_ref() == first_word(request)).count() >= PATIENCE
+    }
+
     fn start(&self, request: &Request) -> Result<Arc<Outcome>> {
         let pace = || self.pace.lock().unwrap_or_else(PoisonError::into_inner);
         let usual = self.startup().max(*pace());
         let brief = (usual * 4).max(Duration::from_millis(400)).min(self.runner.timeout());
-        let hangs = request.endless || self.timeouts.load(Ordering::Relaxed) >= PATIENCE;
+        let hangs = request.endless || self.has_hung_often(request);
         let timeout =
             hangs.then(|| if request.endless { brief } else { (brief * 2).min(self.runner.timeout()) });
         let outcome = self.runner.run(&invocation(request, &self.env, timeout))?;
         if outcome.end == End::TimedOut && !request.endless && !outcome.waited_for_input {
-            self.timeouts.fetch_add(1, Ordering::Relaxed);
+            self.timeouts.lock().unwrap_or_else(PoisonError::into_inner).push(first_word(request).cloned());
         }
         if outcome.end != End::TimedOut {
             let mut pace = pace();
@@ -136,6 +138,10 @@ impl Prober {
                 == (self.help.end, &self.help.stdout, &self.help.stderr, &self.help.state);
         Ok(if repeats_help { self.help.clone() } else { Arc::new(outcome) })
     }
+}
+
+fn first_word(request: &Request) -> Option<&String> {
+    request.args.first().filter(|word| !word.starts_with('-'))
 }
 
 fn invocation(request: &Request, env: &[(String, String)], timeout: Option<Duration>) -> Invocation {

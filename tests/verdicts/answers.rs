@@ -1,5 +1,9 @@
 //! What an answer counts as: a success, an error, data or nothing.
 
+use std::time::Duration;
+
+use cli_audit::audit::find_calls;
+use cli_audit::options::Options;
 use cli_audit::terms::Status;
 
 use super::{assert_status, calls, command, declared, keeper, listing, narrowed, prose, script};
@@ -151,4 +155,14 @@ fn the_coverage_quotes_the_cause_below_a_label() {
 fn a_crash_that_needs_a_record_is_not_avoided() {
     let cases = r#"stats) [ ! -f "$store" ] || { echo 'Traceback (most recent call last):' >&2; exit 1; }; echo '{}';;"#;
     assert_status(&keeper(&[command("stats", "Count", &[])], cases), "E1", Status::Fail);
+}
+
+#[test]
+fn commands_that_hang_take_no_time_from_one_that_is_slow() {
+    let mut rows = Vec::from_iter(["one", "two", "three", "four"].map(|name| format!("add-{name}  Add one")));
+    rows.push("stats  Count".to_owned());
+    let help = listing(&Vec::from_iter(rows.iter().map(String::as_str)));
+    let tool = prose(&help, "add-*) exec sleep 60;; stats) sleep 1; echo 1;;");
+    let options = Options { timeout: Some(Duration::from_secs(3)), ..tool.options() };
+    assert_eq!(find_calls(&options).unwrap().commands[4].call, Some(Vec::new()));
 }
